@@ -9,6 +9,12 @@ CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
 COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
 COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
@@ -35,12 +41,6 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_equals(x, y) AS
-  CASE WHEN NOT (
-    NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-  ) THEN x = y END;
-COMMENT ON MACRO dfmetrics_equals IS 'Whether a label is a given number. [dfmetrics format 1]';
-
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -54,185 +54,209 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
       ELSE x = pos_label
     END
-    ELSE CASE WHEN NOT (
-      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-    ) THEN x = 1 END
+    ELSE TRY_CAST(x AS BOOLEAN)
   END;
 COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label) AS
-  (
-    (
-      pos_label IS NOT NULL
-      AND dfmetrics_is_float(ANY_VALUE(y_true))
-      OR pos_label IS NULL
+CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred)
+      END
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
       AND (
-        dfmetrics_is_integer(ANY_VALUE(y_true))
-        OR dfmetrics_is_float(ANY_VALUE(y_true))
-        OR dfmetrics_is_text(ANY_VALUE(y_true))
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
-      OR pos_label IS NOT NULL
-      AND dfmetrics_is_float(ANY_VALUE(y_pred))
-      OR pos_label IS NULL
+    )
+  END,
+(y_true, y_pred, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
       AND (
-        dfmetrics_is_integer(ANY_VALUE(y_pred))
-        OR dfmetrics_is_float(ANY_VALUE(y_pred))
-        OR dfmetrics_is_text(ANY_VALUE(y_pred))
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred)
+      END
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
+(y_true, y_pred, weight, pos_label) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred)
+      END
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
       OR dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_pred)
-          THEN NOT (
-            TRY_CAST(y_pred AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_pred)
-          THEN NOT dfmetrics_equals(y_pred, 1)
-          AND NOT dfmetrics_equals(y_pred, 0)
-          AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          ELSE dfmetrics_is_text(y_pred)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
-(y_true, y_pred, weight, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_pred)
-          THEN NOT (
-            TRY_CAST(y_pred AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_pred)
-          THEN NOT dfmetrics_equals(y_pred, 1)
-          AND NOT dfmetrics_equals(y_pred, 0)
-          AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          ELSE dfmetrics_is_text(y_pred)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_precision_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
@@ -248,7 +272,16 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO precision_score(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO precision_score(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -283,7 +316,16 @@ CREATE OR REPLACE MACRO precision_score(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO precision_score IS 'Share of predicted positives that are right: tp / (tp + fp). NULL if nothing is predicted positive, where scikit-learn gives 0. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO recall_score(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO recall_score(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -318,7 +360,16 @@ CREATE OR REPLACE MACRO recall_score(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO recall_score IS 'Share of positives that are found: tp / (tp + fn). NULL if there are no positives, where scikit-learn gives 0. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO f1_score(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO f1_score(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      2 * dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      2 * dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) <> TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -353,7 +404,22 @@ CREATE OR REPLACE MACRO f1_score(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO f1_score IS 'Harmonic mean of precision and recall: 2 tp / (2 tp + fp + fn). NULL if neither column holds a positive, where scikit-learn gives 0. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO fbeta_score(y_true, y_pred, pos_label := NULL, beta := 1) AS
+CREATE OR REPLACE MACRO fbeta_score(y_true, y_pred, beta := 1) AS
+  CASE
+    WHEN dfmetrics_check_beta(beta)
+    THEN NULL
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      (
+        1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+      ) * dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      (
+        1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+      ) * dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label, beta := 1) AS
   CASE
     WHEN dfmetrics_check_beta(beta)
     THEN NULL
@@ -405,7 +471,16 @@ CREATE OR REPLACE MACRO fbeta_score(y_true, y_pred, pos_label := NULL, beta := 1
   END;
 COMMENT ON MACRO fbeta_score IS 'F-beta score: (1 + beta^2) tp / ((1 + beta^2) tp + beta^2 fn + fp). Recall counts beta times as much as precision. NULL if neither column holds a positive, where scikit-learn gives 0. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO jaccard_score(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO jaccard_score(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) <> TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -440,7 +515,16 @@ CREATE OR REPLACE MACRO jaccard_score(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO jaccard_score IS 'Overlap of actual and predicted positives: tp / (tp + fp + fn). NULL if neither column holds a positive, where scikit-learn gives 0. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO specificity(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO specificity(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -475,7 +559,16 @@ CREATE OR REPLACE MACRO specificity(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO specificity IS 'Share of negatives that are predicted negative: tn / (tn + fp). NULL if there are no negatives. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO npv(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO npv(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -510,7 +603,16 @@ CREATE OR REPLACE MACRO npv(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO npv IS 'Negative predictive value: tn / (tn + fn). NULL if nothing is predicted negative. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO fpr(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO fpr(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -545,7 +647,16 @@ CREATE OR REPLACE MACRO fpr(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO fpr IS 'False positive rate: fp / (fp + tn). NULL if there are no negatives. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO fnr(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO fnr(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)),
+      dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN))
+    )
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -580,7 +691,14 @@ CREATE OR REPLACE MACRO fnr(y_true, y_pred, pos_label := NULL) AS
   END;
 COMMENT ON MACRO fnr IS 'False negative rate: fn / (fn + tp). NULL if there are no positives. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO confusion_counts(y_true, y_pred, pos_label := NULL) AS
+CREATE OR REPLACE MACRO confusion_counts(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_precision_score(y_true, y_pred)
+    THEN {'tp': CAST('NaN' AS DOUBLE), 'fp': CAST('NaN' AS DOUBLE), 'fn': CAST('NaN' AS DOUBLE), 'tn': CAST('NaN' AS DOUBLE)}
+    WHEN dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) + dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)) > 0
+    THEN {'tp': dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)), 'fp': dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND TRY_CAST(y_pred AS BOOLEAN)), 'fn': dfmetrics_count(TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN)), 'tn': dfmetrics_count(NOT TRY_CAST(y_true AS BOOLEAN) AND NOT TRY_CAST(y_pred AS BOOLEAN))}
+  END,
+(y_true, y_pred, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN {'tp': CAST('NaN' AS DOUBLE), 'fp': CAST('NaN' AS DOUBLE), 'fn': CAST('NaN' AS DOUBLE), 'tn': CAST('NaN' AS DOUBLE)}

@@ -11,8 +11,7 @@ COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
-    COUNT(*) FILTER(WHERE
-      test) > 0
+    COALESCE(COUNT_IF(test), 0) > 0
   );
 COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
 
@@ -33,259 +32,219 @@ CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
 COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(scale)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-          THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(scale AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-          THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          OR dfmetrics_is_float(scale)
-          AND ISNAN(TRY_CAST(scale AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND scale IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(scale))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(scale AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(scale))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(scale)
+        AND ISNAN(TRY_CAST(scale AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, scale, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(scale)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN TRY_CAST(scale AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          OR dfmetrics_is_float(scale)
-          AND ISNAN(TRY_CAST(scale AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND scale IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(scale))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(scale AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(scale))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(scale)
+        AND ISNAN(TRY_CAST(scale AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(y_pred))
-      OR dfmetrics_is_text(ANY_VALUE(y_baseline))
-    )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_baseline)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL
-          THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
-        END
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
+    ELSE FALSE
+  END,
 (y_true, y_pred, y_baseline, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND y_baseline IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND y_baseline IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND y_baseline IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_baseline)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND y_baseline IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND y_baseline IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE FALSE
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_relative_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upper) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(lower))
-      OR dfmetrics_is_text(ANY_VALUE(upper))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(lower))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(upper))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(lower))
       OR dfmetrics_is_float(ANY_VALUE(upper))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(lower)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(upper)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(lower)
-          AND ISNAN(TRY_CAST(lower AS DOUBLE))
-          OR dfmetrics_is_float(upper)
-          AND ISNAN(TRY_CAST(upper AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND lower IS NOT NULL
-        AND upper IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(lower)
+        AND ISNAN(TRY_CAST(lower AS DOUBLE))
+        OR dfmetrics_is_float(upper)
+        AND ISNAN(TRY_CAST(upper AS DOUBLE))
+      )
+    )
+  END,
 (y_true, lower, upper, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(lower)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(upper)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(lower)
-          AND ISNAN(TRY_CAST(lower AS DOUBLE))
-          OR dfmetrics_is_float(upper)
-          AND ISNAN(TRY_CAST(upper AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND lower IS NOT NULL
-        AND upper IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(lower))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(upper))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(lower))
+      OR dfmetrics_is_float(ANY_VALUE(upper))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(lower)
+        AND ISNAN(TRY_CAST(lower AS DOUBLE))
+        OR dfmetrics_is_float(upper)
+        AND ISNAN(TRY_CAST(upper AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
@@ -302,76 +261,49 @@ CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
 COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(lower))
-      OR dfmetrics_is_text(ANY_VALUE(upper))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
-    )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(lower)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(upper)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        AND lower IS NOT NULL
-        AND upper IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(lower))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(upper))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(lower IS NOT NULL AND upper IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END,
 (y_true, lower, upper, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(lower)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(upper)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        AND lower IS NOT NULL
-        AND upper IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(lower))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(upper))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
@@ -413,12 +345,9 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
           )
         END
       ),
-      dfmetrics_sum(
-        CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-          THEN TRY_CAST(weight AS DOUBLE)
-        END
-      )
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred, scale)
+      ))
     )
   END;
 COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / scale). scale is the MAE of a naive forecast on the training part of the row''s series. NULL if a scale is 0. [dfmetrics format 1]';
@@ -480,12 +409,9 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
                 )
               END
             ),
-            dfmetrics_sum(
-              CASE
-                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL
-                THEN TRY_CAST(weight AS DOUBLE)
-              END
-            )
+            dfmetrics_sum((
+              TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred, scale)
+            ))
           )
         END
       )
@@ -498,23 +424,23 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
     WHEN dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      dfmetrics_sum(
-        CASE WHEN y_baseline IS NOT NULL THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) END
-      )
+      dfmetrics_sum((
+        ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * CONSTANT_OR_NULL(1, y_baseline)
+      ))
     )
     OR ISNAN(
-      dfmetrics_sum(
-        CASE WHEN y_pred IS NOT NULL THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) END
-      )
+      dfmetrics_sum((
+        ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) * CONSTANT_OR_NULL(1, y_pred)
+      ))
     )
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
-      dfmetrics_sum(
-        CASE WHEN y_baseline IS NOT NULL THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) END
-      ),
-      dfmetrics_sum(
-        CASE WHEN y_pred IS NOT NULL THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) END
-      )
+      dfmetrics_sum((
+        ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * CONSTANT_OR_NULL(1, y_baseline)
+      )),
+      dfmetrics_sum((
+        ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) * CONSTANT_OR_NULL(1, y_pred)
+      ))
     )
   END,
 (y_true, y_pred, y_baseline, weight) AS
@@ -560,11 +486,10 @@ CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
     WHEN dfmetrics_screen_as_interval_coverage(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(
-      CASE
-        WHEN lower IS NOT NULL AND upper IS NOT NULL
-        THEN CAST(TRY_CAST(lower AS DOUBLE) <= TRY_CAST(y_true AS DOUBLE)
-        AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE)
-      END
+      (
+        CAST(TRY_CAST(lower AS DOUBLE) <= TRY_CAST(y_true AS DOUBLE)
+        AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE) * CONSTANT_OR_NULL(1, lower, upper)
+      )
     )
   END,
 (y_true, lower, upper, weight) AS
@@ -579,12 +504,9 @@ CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
           AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE)
         END
       ),
-      dfmetrics_sum(
-        CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN TRY_CAST(weight AS DOUBLE)
-        END
-      )
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, lower, upper)
+      ))
     )
   END;
 COMMENT ON MACRO interval_coverage IS 'Share of targets inside their interval: mean(lower <= y_true <= upper). [dfmetrics format 1]';
@@ -596,14 +518,15 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
     WHEN dfmetrics_screen_as_interval_score(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(
-      CASE
-        WHEN y_true IS NOT NULL
-        THEN TRY_CAST(upper AS DOUBLE) - TRY_CAST(lower AS DOUBLE) + (
-          GREATEST(TRY_CAST(lower AS DOUBLE) - TRY_CAST(y_true AS DOUBLE), 0) + GREATEST(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(upper AS DOUBLE), 0)
-        ) * (
-          dfmetrics_div(2, TRY_CAST(alpha AS DOUBLE))
-        )
-      END
+      (
+        (
+          TRY_CAST(upper AS DOUBLE) - TRY_CAST(lower AS DOUBLE) + (
+            GREATEST(TRY_CAST(lower AS DOUBLE) - TRY_CAST(y_true AS DOUBLE), 0) + GREATEST(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(upper AS DOUBLE), 0)
+          ) * (
+            dfmetrics_div(2, TRY_CAST(alpha AS DOUBLE))
+          )
+        ) * CONSTANT_OR_NULL(1, y_true)
+      )
     )
   END,
 (y_true, lower, upper, weight, alpha := 0.05e0) AS
@@ -625,12 +548,9 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
           )
         END
       ),
-      dfmetrics_sum(
-        CASE
-          WHEN y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL
-          THEN TRY_CAST(weight AS DOUBLE)
-        END
-      )
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, lower, upper)
+      ))
     )
   END;
 COMMENT ON MACRO interval_score IS 'Winkler score of a 1 - alpha interval: mean(upper - lower + 2 miss / alpha). miss is how far the target lies below lower or above upper. [dfmetrics format 1]';

@@ -9,6 +9,12 @@ CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
 COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
 COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
@@ -243,91 +249,90 @@ CREATE OR REPLACE MACRO dfmetrics_in_order(tallied) AS
 COMMENT ON MACRO dfmetrics_in_order IS 'Classes by place, each with the weight in earlier places. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
-  (
-    (
+  CASE
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
@@ -340,54 +345,58 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
 COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
+      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_micro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_weighting(weighting) AS
@@ -401,199 +410,194 @@ CREATE OR REPLACE MACRO dfmetrics_check_weighting(weighting) AS
 COMMENT ON MACRO dfmetrics_check_weighting IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) AS
-  (
-    (
+  CASE
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND (
-          labels IS NULL
-          OR dfmetrics_position(y_true, labels) IS NOT NULL
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
-        AND (
-          labels IS NULL
-          OR dfmetrics_position(y_pred, labels) IS NOT NULL
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight, labels) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN dfmetrics_is_float(y_pred)
-        AND (
-          TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-          OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_true, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND (
-            labels IS NULL
-            OR dfmetrics_position(y_pred, labels) IS NOT NULL
-            OR dfmetrics_is_float(y_pred)
-            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-          )
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          labels IS NULL
-          OR dfmetrics_position(y_true, labels) IS NOT NULL
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
-        AND (
-          labels IS NULL
-          OR dfmetrics_position(y_pred, labels) IS NOT NULL
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
+      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_cohen_kappa IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
@@ -613,7 +617,9 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
           THEN TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE)
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO accuracy IS 'Share of predictions that are right: mean(y_true = y_pred). [dfmetrics format 1]';
@@ -635,7 +641,9 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
           THEN TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE)
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO error_rate IS 'Share of predictions that are wrong: mean(y_true <> y_pred). [dfmetrics format 1]';

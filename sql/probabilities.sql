@@ -5,6 +5,12 @@ CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
   x / NULLIF(y, 0);
 COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
 COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
@@ -187,165 +193,150 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
 COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels) AS
-  (
-    COUNT(
-      CASE
-        WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: labels must be a list that names each class once')
-        END
-        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_proba must have the length of labels')
-        END
-        WHEN LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+  CASE
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
         OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
         AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-        END
-        WHEN CASE
-          WHEN labels IS NOT NULL
-          THEN dfmetrics_position(y_true, labels)
-          WHEN NOT dfmetrics_is_text(y_true)
-          AND TRY_CAST(y_true AS DOUBLE) >= 0
-          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-          THEN TRY_CAST(y_true AS DOUBLE) + 1
-        END IS NULL
-        AND NOT (
-          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    ) > 0
-  ),
+      )
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND CASE
+        WHEN labels IS NOT NULL
+        THEN dfmetrics_position(y_true, labels)
+        WHEN NOT dfmetrics_is_text(y_true)
+        AND TRY_CAST(y_true AS DOUBLE) >= 0
+        AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+        THEN TRY_CAST(y_true AS DOUBLE) + 1
+      END IS NULL
+      AND NOT (
+        dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    ELSE dfmetrics_any(
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+      )
+    )
+  END,
 (y_true, y_proba, weight, labels) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: labels must be a list that names each class once')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_proba must have the length of labels')
-        END
-        WHEN LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
         OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
         AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-        END
-        WHEN CASE
-          WHEN labels IS NOT NULL
-          THEN dfmetrics_position(y_true, labels)
-          WHEN NOT dfmetrics_is_text(y_true)
-          AND TRY_CAST(y_true AS DOUBLE) >= 0
-          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-          THEN TRY_CAST(y_true AS DOUBLE) + 1
-        END IS NULL
-        AND NOT (
-          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-        END
-        WHEN dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_proba IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
-        AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    ) > 0
-  );
+      )
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND CASE
+        WHEN labels IS NOT NULL
+        THEN dfmetrics_position(y_true, labels)
+        WHEN NOT dfmetrics_is_text(y_true)
+        AND TRY_CAST(y_true AS DOUBLE) >= 0
+        AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+        THEN TRY_CAST(y_true AS DOUBLE) + 1
+      END IS NULL
+      AND NOT (
+        dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    ELSE dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_multiclass_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
@@ -377,74 +368,66 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
       END
     )
     THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    ELSE (
-      COUNT(
-        CASE
-          WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-          OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: labels must be a list that names each class once')
-          END
-          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_proba must have the length of labels')
-          END
-          WHEN LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+    ELSE CASE
+      WHEN (
+        CAST(LENGTH(labels) AS DOUBLE) = 0
+        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      )
+      AND dfmetrics_any(y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+      THEN ERROR('dfmetrics: labels must be a list that names each class once')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      )
+      THEN ERROR('dfmetrics: y_proba must have the length of labels')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
           OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
           AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-          END
-          WHEN CASE
-            WHEN labels IS NOT NULL
-            THEN dfmetrics_position(y_true, labels)
-            WHEN NOT dfmetrics_is_text(y_true)
-            AND TRY_CAST(y_true AS DOUBLE) >= 0
-            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-            THEN TRY_CAST(y_true AS DOUBLE) + 1
-          END IS NULL
-          AND NOT (
-            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-          END
-          WHEN dfmetrics_is_float(y_true)
-          AND (
-            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-          )
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          END
-          WHEN (
-            dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      ) > 0
-    )
+        )
+      )
+      THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+      )
+      THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+      WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+      AND dfmetrics_any(
+        LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+      ELSE dfmetrics_any(
+        y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+      )
+    END
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
@@ -464,98 +447,91 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
       END
     )
     THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    ELSE (
-      COUNT(
-        CASE
-          WHEN dfmetrics_is_text(weight)
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          END
-          WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-          OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: labels must be a list that names each class once')
-          END
-          WHEN TRY_CAST(weight AS DOUBLE) < 0
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          END
-          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_proba must have the length of labels')
-          END
-          WHEN LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+    ELSE CASE
+      WHEN dfmetrics_is_text(ANY_VALUE(weight))
+      AND dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      )
+      THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+      WHEN (
+        CAST(LENGTH(labels) AS DOUBLE) = 0
+        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      )
+      AND dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      )
+      THEN ERROR('dfmetrics: labels must be a list that names each class once')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) < 0
+      )
+      THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      )
+      THEN ERROR('dfmetrics: y_proba must have the length of labels')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
           OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
           AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-          END
-          WHEN CASE
-            WHEN labels IS NOT NULL
-            THEN dfmetrics_position(y_true, labels)
-            WHEN NOT dfmetrics_is_text(y_true)
-            AND TRY_CAST(y_true AS DOUBLE) >= 0
-            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-            THEN TRY_CAST(y_true AS DOUBLE) + 1
-          END IS NULL
-          AND NOT (
-            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-          END
-          WHEN dfmetrics_is_float(y_true)
-          AND (
-            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-          )
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          THEN CASE
-            WHEN y_true IS NOT NULL
-            AND y_proba IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          END
-          WHEN (
-            dfmetrics_is_float(weight)
-            AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      ) > 0
-    )
+        )
+      )
+      THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+      WHEN dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+      )
+      THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+      WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+      AND dfmetrics_any(
+        TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+      ELSE dfmetrics_any(
+        y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND (
+          dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
+          OR dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+      )
+    END
   END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc_ovr IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 

@@ -11,8 +11,7 @@ COMMENT ON MACRO dfmetrics_ln IS 'A logarithm that is NULL outside its domain. [
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
-    COUNT(*) FILTER(WHERE
-      test) > 0
+    COALESCE(COUNT_IF(test), 0) > 0
   );
 COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
 
@@ -345,85 +344,64 @@ CREATE OR REPLACE MACRO dfmetrics_check_min_relevance(min_relevance) AS
 COMMENT ON MACRO dfmetrics_check_min_relevance IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(relevance))
-      OR dfmetrics_is_text(ANY_VALUE(score))
-      OR dfmetrics_is_float(ANY_VALUE(relevance))
-      OR dfmetrics_is_float(ANY_VALUE(score))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(relevance)) OR dfmetrics_is_float(ANY_VALUE(score))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(relevance)
-        THEN CASE
-          WHEN score IS NOT NULL OR relevance IS NOT NULL
-          THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(score)
-        THEN CASE
-          WHEN score IS NOT NULL OR relevance IS NOT NULL
-          THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(relevance)
-          AND ISNAN(TRY_CAST(relevance AS DOUBLE))
-          OR dfmetrics_is_float(score)
-          AND ISNAN(TRY_CAST(score AS DOUBLE))
-        )
-        AND (
-          score IS NOT NULL OR relevance IS NOT NULL
-        )
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(
+      (
+        score IS NOT NULL OR relevance IS NOT NULL
+      )
+      AND (
+        dfmetrics_is_float(relevance)
+        AND ISNAN(TRY_CAST(relevance AS DOUBLE))
+        OR dfmetrics_is_float(score)
+        AND ISNAN(TRY_CAST(score AS DOUBLE))
+      )
+    )
+  END,
 (relevance, score, tiebreak) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(relevance))
-      OR dfmetrics_is_text(ANY_VALUE(score))
-      OR dfmetrics_is_float(ANY_VALUE(relevance))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(relevance))
+    AND dfmetrics_any((
+      score IS NOT NULL OR relevance IS NOT NULL
+    ) AND (
+      tiebreak IS NOT NULL OR score IS NULL
+    ))
+    THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(score))
+    AND dfmetrics_any((
+      score IS NOT NULL OR relevance IS NOT NULL
+    ) AND (
+      tiebreak IS NOT NULL OR score IS NULL
+    ))
+    THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(relevance))
       OR dfmetrics_is_float(ANY_VALUE(score))
       OR dfmetrics_is_float(ANY_VALUE(tiebreak))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(relevance)
-        THEN CASE
-          WHEN (
-            score IS NOT NULL OR relevance IS NOT NULL
-          ) AND (
-            tiebreak IS NOT NULL OR score IS NULL
-          )
-          THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(score)
-        THEN CASE
-          WHEN (
-            score IS NOT NULL OR relevance IS NOT NULL
-          ) AND (
-            tiebreak IS NOT NULL OR score IS NULL
-          )
-          THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(relevance)
-          AND ISNAN(TRY_CAST(relevance AS DOUBLE))
-          OR dfmetrics_is_float(score)
-          AND ISNAN(TRY_CAST(score AS DOUBLE))
-          OR dfmetrics_is_float(tiebreak)
-          AND ISNAN(TRY_CAST(tiebreak AS DOUBLE))
-        )
-        AND (
-          score IS NOT NULL OR relevance IS NOT NULL
-        )
-        AND (
-          tiebreak IS NOT NULL OR score IS NULL
-        )
-        THEN TRUE
-      END
-    ) > 0
-  );
+    AND dfmetrics_any(
+      (
+        score IS NOT NULL OR relevance IS NOT NULL
+      )
+      AND (
+        tiebreak IS NOT NULL OR score IS NULL
+      )
+      AND (
+        dfmetrics_is_float(relevance)
+        AND ISNAN(TRY_CAST(relevance AS DOUBLE))
+        OR dfmetrics_is_float(score)
+        AND ISNAN(TRY_CAST(score AS DOUBLE))
+        OR dfmetrics_is_float(tiebreak)
+        AND ISNAN(TRY_CAST(tiebreak AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_gain(gain) AS

@@ -23,8 +23,7 @@ COMMENT ON MACRO dfmetrics_log1p IS 'ln(1 + x), precise near 0. [dfmetrics forma
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
-    COUNT(*) FILTER(WHERE
-      test) > 0
+    COALESCE(COUNT_IF(test), 0) > 0
   );
 COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
 
@@ -156,498 +155,433 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
 COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mae(y_true, y_pred) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true)) OR dfmetrics_is_text(ANY_VALUE(y_pred))
-    )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    ELSE FALSE
+  END,
 (y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE FALSE
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(y_pred))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
-      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  );
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
+      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(y_pred))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
-      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL AND y_pred IS NOT NULL AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-        )
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL AND y_pred IS NOT NULL AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight, skip_zeros) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-        )
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, skip_zeros) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-        )
-        THEN TRUE
-      END
-    ) > 0
-  );
-COMMENT ON MACRO dfmetrics_screen_as_median_ape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
-
-CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR dfmetrics_is_text(ANY_VALUE(y_pred))
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
       OR dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND (
-          NOT skip_zeros OR (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 <> 0
-        )
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      )
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_median_ape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight, skip_zeros) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
-          )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 <> 0
-        )
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / 2 <> 0
+      )
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_smape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) <= -1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= -1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) <= -1)
+    THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= -1)
+    THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) <= -1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= -1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) <= -1)
+    THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= -1)
+    THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_pinball_loss(alpha) AS
@@ -677,164 +611,108 @@ CREATE OR REPLACE MACRO dfmetrics_check_delta(delta) AS
 COMMENT ON MACRO dfmetrics_check_delta IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE FALSE
+  END,
 (y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE FALSE
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_poisson_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) = 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) = 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) = 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-        END
-        WHEN TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) = 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
@@ -854,153 +732,107 @@ CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
 COMMENT ON MACRO dfmetrics_check_power IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, power) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_true))
-      OR TRY_CAST(power AS DOUBLE) > 0
-      AND TRY_CAST(power AS DOUBLE) < 1
-      OR TRY_CAST(power AS DOUBLE) IS NULL
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN TRY_CAST(power AS DOUBLE) > 0
+    AND TRY_CAST(power AS DOUBLE) < 1
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
+    WHEN (
+      TRY_CAST(power AS DOUBLE) IS NULL
       OR NOT (
         TRY_CAST(power AS DOUBLE) > CAST('-Infinity' AS DOUBLE)
         AND TRY_CAST(power AS DOUBLE) < CAST('Infinity' AS DOUBLE)
       )
-      OR dfmetrics_is_text(power)
-      OR dfmetrics_is_text(ANY_VALUE(y_pred))
-      OR TRY_CAST(power AS DOUBLE) >= 2
-      OR TRY_CAST(power AS DOUBLE) >= 1
-      OR TRY_CAST(power AS DOUBLE) <> 0
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
-      OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) > 0 AND TRY_CAST(power AS DOUBLE) < 1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) IS NULL
-        OR NOT (
-          TRY_CAST(power AS DOUBLE) > CAST('-Infinity' AS DOUBLE)
-          AND TRY_CAST(power AS DOUBLE) < CAST('Infinity' AS DOUBLE)
-        )
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: power must be in (-inf, inf)')
-        END
-        WHEN dfmetrics_is_text(power)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) >= 2 AND TRY_CAST(y_true AS DOUBLE) = 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) >= 1 AND TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be in (-inf, inf)')
+    WHEN dfmetrics_is_text(power) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN TRY_CAST(power AS DOUBLE) >= 2
+    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) = 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    WHEN TRY_CAST(power AS DOUBLE) >= 1
+    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN TRY_CAST(power AS DOUBLE) <> 0
+    AND dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_pred, weight, power) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_true)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) > 0 AND TRY_CAST(power AS DOUBLE) < 1
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) IS NULL
-        OR NOT (
-          TRY_CAST(power AS DOUBLE) > CAST('-Infinity' AS DOUBLE)
-          AND TRY_CAST(power AS DOUBLE) < CAST('Infinity' AS DOUBLE)
-        )
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: power must be in (-inf, inf)')
-        END
-        WHEN dfmetrics_is_text(power)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_pred)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) >= 2 AND TRY_CAST(y_true AS DOUBLE) = 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) >= 1 AND TRY_CAST(y_true AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-        END
-        WHEN TRY_CAST(power AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_pred)
-          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN TRY_CAST(power AS DOUBLE) > 0
+    AND TRY_CAST(power AS DOUBLE) < 1
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
+    WHEN (
+      TRY_CAST(power AS DOUBLE) IS NULL
+      OR NOT (
+        TRY_CAST(power AS DOUBLE) > CAST('-Infinity' AS DOUBLE)
+        AND TRY_CAST(power AS DOUBLE) < CAST('Infinity' AS DOUBLE)
+      )
+    )
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: power must be in (-inf, inf)')
+    WHEN dfmetrics_is_text(power)
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN TRY_CAST(power AS DOUBLE) >= 2
+    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) = 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    WHEN TRY_CAST(power AS DOUBLE) >= 1
+    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN TRY_CAST(power AS DOUBLE) <> 0
+    AND dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_tweedie_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO mae(y_true, y_pred) AS
@@ -1020,7 +852,9 @@ CREATE OR REPLACE MACRO mae(y_true, y_pred) AS
           THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO mae IS 'Mean absolute error: mean(|y_true - y_pred|). [dfmetrics format 1]';
@@ -1044,7 +878,9 @@ CREATE OR REPLACE MACRO mse(y_true, y_pred) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO mse IS 'Mean squared error: mean((y_true - y_pred)^2). [dfmetrics format 1]';
@@ -1070,7 +906,9 @@ CREATE OR REPLACE MACRO rmse(y_true, y_pred) AS
               )
             END
           ),
-          dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+          dfmetrics_sum((
+            TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          ))
         )
       )
     )
@@ -1083,12 +921,31 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))))
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN NOT (
+      SQRT(
+        ABS(
+          COVAR_POP(
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            ),
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            )
+          )
+        )
+      ) < 1e-14 * ABS(ANY_VALUE((
+        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+      )))
+    )
     THEN 1 - dfmetrics_div(
       AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
       COVAR_POP(
-        CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END,
-        CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END
+        (
+          TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        ),
+        (
+          TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        )
       )
     )
   END,
@@ -1097,6 +954,17 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
+      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    )
+    OR ISNAN(
+      AVG(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    OR ISNAN(
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
@@ -1107,7 +975,49 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN NOT (
+      SQRT(
+        ABS(
+          dfmetrics_div(
+            GREATEST(
+              COVAR_POP(
+                CASE
+                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+                END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - dfmetrics_div(
+                dfmetrics_square(
+                  COVAR_POP(
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                  )
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              ),
+              0
+            ),
+            AVG(
+              CASE
+                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          )
+        )
+      ) < 1e-14 * ABS(
+        ANY_VALUE(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      )
+    )
+    AND MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         dfmetrics_sum(
@@ -1118,7 +1028,9 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
             )
           END
         ),
-        dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
       ),
       dfmetrics_div(
         GREATEST(
@@ -1162,15 +1074,34 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN NOT (
+      SQRT(
+        ABS(
+          COVAR_POP(
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            ),
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            )
+          )
+        )
+      ) < 1e-14 * ABS(ANY_VALUE((
+        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+      )))
+    )
     THEN 1 - dfmetrics_div(
       COVAR_POP(
         TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
         TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
       ),
       COVAR_POP(
-        CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END,
-        CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END
+        (
+          TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        ),
+        (
+          TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        )
       )
     )
   END,
@@ -1179,12 +1110,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
-        END
-      )
+      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     )
     OR ISNAN(
       AVG(
@@ -1194,8 +1120,58 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
         END
       )
     )
+    OR ISNAN(
+      AVG(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
+        END
+      )
+    )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN NOT (
+      SQRT(
+        ABS(
+          dfmetrics_div(
+            GREATEST(
+              COVAR_POP(
+                CASE
+                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+                END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - dfmetrics_div(
+                dfmetrics_square(
+                  COVAR_POP(
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                  )
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              ),
+              0
+            ),
+            AVG(
+              CASE
+                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          )
+        )
+      ) < 1e-14 * ABS(
+        ANY_VALUE(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      )
+    )
+    AND MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         GREATEST(
@@ -1304,7 +1280,9 @@ CREATE OR REPLACE MACRO bias(y_true, y_pred) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO bias IS 'Mean error, positive when predictions are too high: mean(y_pred - y_true). [dfmetrics format 1]';
@@ -1373,7 +1351,9 @@ CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-      ABS(dfmetrics_sum(CASE WHEN y_pred IS NOT NULL THEN TRY_CAST(y_true AS DOUBLE) END))
+      ABS(dfmetrics_sum((
+        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+      )))
     )
   END,
 (y_true, y_pred, weight) AS
@@ -1416,7 +1396,9 @@ CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-      dfmetrics_sum(CASE WHEN y_pred IS NOT NULL THEN ABS(TRY_CAST(y_true AS DOUBLE)) END)
+      dfmetrics_sum((
+        ABS(TRY_CAST(y_true AS DOUBLE)) * CONSTANT_OR_NULL(1, y_pred)
+      ))
     )
   END,
 (y_true, y_pred, weight) AS
@@ -1811,7 +1793,9 @@ CREATE OR REPLACE MACRO msle(y_true, y_pred) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO msle IS 'Mean squared logarithmic error: mean((ln(1 + y_true) - ln(1 + y_pred))^2). Values must be above -1. [dfmetrics format 1]';
@@ -1861,7 +1845,9 @@ CREATE OR REPLACE MACRO rmsle(y_true, y_pred) AS
               )
             END
           ),
-          dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+          dfmetrics_sum((
+            TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          ))
         )
       )
     )
@@ -1901,7 +1887,9 @@ CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO pinball_loss IS 'Loss of a predicted alpha quantile: mean(max(alpha e, (alpha - 1) e)). Here e = y_true - y_pred. [dfmetrics format 1]';
@@ -1935,7 +1923,9 @@ CREATE OR REPLACE MACRO huber_loss(y_true, y_pred, delta := 1) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
     )
   END;
 COMMENT ON MACRO huber_loss IS 'Huber loss: the mean of e^2 / 2 up to |e| = delta, and delta (|e| - delta / 2) beyond. Here e = y_true - y_pred. [dfmetrics format 1]';
@@ -1962,7 +1952,9 @@ CREATE OR REPLACE MACRO poisson_deviance(y_true, y_pred) AS
             )
           END
         ),
-        dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
       )
     )
   END;
@@ -1990,7 +1982,9 @@ CREATE OR REPLACE MACRO gamma_deviance(y_true, y_pred) AS
             )
           END
         ),
-        dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
       )
     )
   END;
@@ -2078,7 +2072,9 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
             END
           END
         ),
-        dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_pred IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
       )
     )
   END;

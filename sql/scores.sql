@@ -9,6 +9,12 @@ CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
 COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
 COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
@@ -35,12 +41,6 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_equals(x, y) AS
-  CASE WHEN NOT (
-    NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-  ) THEN x = y END;
-COMMENT ON MACRO dfmetrics_equals IS 'Whether a label is a given number. [dfmetrics format 1]';
-
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -54,9 +54,7 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
       ELSE x = pos_label
     END
-    ELSE CASE WHEN NOT (
-      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-    ) THEN x = 1 END
+    ELSE TRY_CAST(x AS BOOLEAN)
   END;
 COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
 
@@ -292,127 +290,111 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) AS
-  (
-    (
-      dfmetrics_is_text(ANY_VALUE(y_score))
-      OR pos_label IS NOT NULL
-      AND dfmetrics_is_float(ANY_VALUE(y_true))
-      OR pos_label IS NULL
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
       AND (
-        dfmetrics_is_integer(ANY_VALUE(y_true))
-        OR dfmetrics_is_float(ANY_VALUE(y_true))
-        OR dfmetrics_is_text(ANY_VALUE(y_true))
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+    )
+  END,
+(y_true, y_score, weight, pos_label) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
       OR dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
-    AND COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_score)
-          AND ISNAN(TRY_CAST(y_score AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_score IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
-(y_true, y_score, weight, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_score)
-          AND ISNAN(TRY_CAST(y_score AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_score IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    ) > 0
-  );
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fraction(fraction) AS
@@ -480,115 +462,131 @@ CREATE OR REPLACE MACRO dfmetrics_check_fp_cost(fp_cost) AS
   END;
 COMMENT ON MACRO dfmetrics_check_fp_cost IS 'Fails on a bad option. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN NOT (
-          TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-        ) AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-        END
-        WHEN dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL
-        THEN TRUE
-      END
-    ) > 0
-  ),
-(y_true, y_score, weight, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN NOT (
-          TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-        ) AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-        END
+CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        AND y_score IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
       END
-    ) > 0
-  );
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND NOT (
+        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
+      )
+      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_score IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END,
+(y_true, y_score, pos_label) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND NOT (
+        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
+      )
+      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_score IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END,
+(y_true, y_score, weight, pos_label) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true)
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND NOT (
+        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
+      )
+      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
@@ -607,128 +605,128 @@ CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
 COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN NOT (
-          TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-        ) AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL
-          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-        END
-        WHEN (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_score)
-          AND ISNAN(TRY_CAST(y_score AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_score IS NOT NULL
-        THEN TRUE
+        ELSE dfmetrics_is_text(y_true)
       END
-    ) > 0
-  ),
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND NOT (
+        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
+      )
+      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+    )
+  END,
 (y_true, y_score, weight, pos_label) AS
-  (
-    COUNT(
-      CASE
-        WHEN dfmetrics_is_text(weight)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        END
-        WHEN dfmetrics_is_text(y_score)
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-        END
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        END
-        WHEN pos_label IS NOT NULL
-        AND dfmetrics_is_float(y_true)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND TRY_CAST(weight AS DOUBLE) < 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-        END
-        WHEN pos_label IS NULL
-        AND CASE
-          WHEN dfmetrics_is_integer(y_true)
-          THEN NOT (
-            TRY_CAST(y_true AS DOUBLE) BETWEEN 0 AND 1
-          )
-          WHEN dfmetrics_is_float(y_true)
-          THEN NOT dfmetrics_equals(y_true, 1)
-          AND NOT dfmetrics_equals(y_true, 0)
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          ELSE dfmetrics_is_text(y_true)
-        END
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-        END
-        WHEN NOT (
-          TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-        ) AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-        THEN CASE
-          WHEN y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-        END
-        WHEN (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR dfmetrics_is_float(y_score)
-          AND ISNAN(TRY_CAST(y_score AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_score IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
+        ELSE dfmetrics_is_text(y_true)
       END
-    ) > 0
-  );
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND NOT (
+        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
+      )
+      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(weight))
+      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_score))
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+    )
+  END;
 COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
@@ -1551,7 +1549,25 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
   END;
 COMMENT ON MACRO best_threshold IS 'The threshold with the highest F-beta, for the rule y_score >= threshold. Given a cost, it has the lowest fp_cost fp + fn_cost fn instead; a cost left out is 1, and infinity means that predicting no positives is cheapest. Of equally good thresholds it is the highest. NULL if there are no positives. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO log_loss(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
+  CASE
+    WHEN dfmetrics_screen_as_log_loss(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE -AVG(
+      LN(
+        ABS(
+          1 - CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - CASE
+            WHEN TRY_CAST(y_score AS DOUBLE) BETWEEN 2.220446049250313e-16 AND 0.9999999999999998e0
+            OR ISNAN(TRY_CAST(y_score AS DOUBLE))
+            OR TRY_CAST(y_score AS DOUBLE) IS NULL
+            THEN TRY_CAST(y_score AS DOUBLE)
+            ELSE LEAST(GREATEST(TRY_CAST(y_score AS DOUBLE), 2.220446049250313e-16), 0.9999999999999998e0)
+          END
+        )
+      )
+    )
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -1591,13 +1607,21 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score, pos_label := NULL) AS
             )
           END
         ),
-        dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_score IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_score)
+        ))
       )
     )
   END;
 COMMENT ON MACRO log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)). Probabilities are clipped to [2^-52, 1 - 2^-52] whatever their type, where scikit-learn clips Float32 at 2^-23. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO brier_score(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
+  CASE
+    WHEN dfmetrics_screen_as_log_loss(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(dfmetrics_square(CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)))
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -1618,7 +1642,9 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score, pos_label := NULL) AS
           )
         END
       ),
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_score IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_score)
+      ))
     )
   END;
 COMMENT ON MACRO brier_score IS 'Mean squared error of a probability: mean((y_true - y_score)^2). [dfmetrics format 1]';
@@ -1672,7 +1698,9 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
         ],
         LAMBDA classes : COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : ABS(c['actual']))), 0e0)
       )[1],
-      dfmetrics_sum(CASE WHEN y_true IS NOT NULL AND y_score IS NOT NULL THEN TRY_CAST(weight AS DOUBLE) END)
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_score)
+      ))
     )
   END;
 COMMENT ON MACRO ece IS 'Expected calibration error: |mean(y_true) - mean(y_score)| per bin, averaged by weight. Bins are equal ranges of probability that hold their upper edge, as in calibration_curve. [dfmetrics format 1]';

@@ -5,6 +5,12 @@ CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
   x / NULLIF(y, 0);
 COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
 COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
@@ -27,12 +33,6 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_equals(x, y) AS
-  CASE WHEN NOT (
-    NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-  ) THEN x = y END;
-COMMENT ON MACRO dfmetrics_equals IS 'Whether a label is a given number. [dfmetrics format 1]';
-
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -46,9 +46,7 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
       ELSE x = pos_label
     END
-    ELSE CASE WHEN NOT (
-      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
-    ) THEN x = 1 END
+    ELSE TRY_CAST(x AS BOOLEAN)
   END;
 COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
 
@@ -85,55 +83,61 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         group_key,
         cell_1,
         cell_2,
-        dfmetrics_sum(CASE WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN dfmetrics_is_float(y_pred_in)
-              AND (
-                TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
-              )
-              AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_pred_in)
-                AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_pred_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
-            END
-          ) > 0
-        ) AS screen_9
+        dfmetrics_sum((
+          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_pred_in)
+        )) AS sum_8,
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_pred_in)
+              AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+            )
+          )
+        END AS screen_9
       FROM dm_values_7
       GROUP BY
         group_key,
@@ -250,55 +254,61 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         group_key,
         cell_1,
         cell_2,
-        dfmetrics_sum(CASE WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN dfmetrics_is_float(y_pred_in)
-              AND (
-                TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
-              )
-              AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_pred_in)
-                AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_pred_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
-            END
-          ) > 0
-        ) AS screen_9
+        dfmetrics_sum((
+          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_pred_in)
+        )) AS sum_8,
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_pred_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_pred_in)
+              AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+            )
+          )
+        END AS screen_9
       FROM dm_values_7
       GROUP BY
         group_key,
@@ -509,75 +519,79 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             THEN TRY_CAST(weight_in AS DOUBLE) * CAST(dfmetrics_is_positive(y_true_in, pos_label) AS DOUBLE)
           END
         ) AS sum_10,
-        dfmetrics_sum(CASE WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_11,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN dfmetrics_is_text(y_score_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN pos_label IS NOT NULL
-              AND dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
+        dfmetrics_sum((
+          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_score_in)
+        )) AS sum_11,
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN pos_label IS NOT NULL
+          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN pos_label IS NULL
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND CASE
+              WHEN dfmetrics_is_integer(y_true_in)
+              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+              WHEN dfmetrics_is_float(y_true_in)
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
+              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
               AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN pos_label IS NULL
-              AND CASE
-                WHEN dfmetrics_is_integer(y_true_in)
-                THEN NOT (
-                  TRY_CAST(y_true_in AS DOUBLE) BETWEEN 0 AND 1
-                )
-                WHEN dfmetrics_is_float(y_true_in)
-                THEN NOT dfmetrics_equals(y_true_in, 1)
-                AND NOT dfmetrics_equals(y_true_in, 0)
-                AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                ELSE dfmetrics_is_text(y_true_in)
-              END
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-              END
-              WHEN NOT (
-                TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
-              )
-              AND NOT ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_score_in)
-                AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_score_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
+              ELSE dfmetrics_is_text(y_true_in)
             END
-          ) > 0
-        ) AS screen_12
+          )
+          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND NOT (
+              TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
+            )
+            AND NOT ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_score_in)
+              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            )
+          )
+        END AS screen_12
       FROM dm_values_8
       GROUP BY
         group_key,
@@ -727,66 +741,67 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
             THEN TRY_CAST(weight_in AS DOUBLE)
           END
         ) AS sum_9,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN dfmetrics_is_text(y_score_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN pos_label IS NOT NULL
-              AND dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN pos_label IS NOT NULL
+          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN pos_label IS NULL
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND CASE
+              WHEN dfmetrics_is_integer(y_true_in)
+              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+              WHEN dfmetrics_is_float(y_true_in)
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
+              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
               AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN pos_label IS NULL
-              AND CASE
-                WHEN dfmetrics_is_integer(y_true_in)
-                THEN NOT (
-                  TRY_CAST(y_true_in AS DOUBLE) BETWEEN 0 AND 1
-                )
-                WHEN dfmetrics_is_float(y_true_in)
-                THEN NOT dfmetrics_equals(y_true_in, 1)
-                AND NOT dfmetrics_equals(y_true_in, 0)
-                AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                ELSE dfmetrics_is_text(y_true_in)
-              END
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_score_in)
-                AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_score_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
+              ELSE dfmetrics_is_text(y_true_in)
             END
-          ) > 0
-        ) AS screen_10
+          )
+          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_score_in)
+              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            )
+          )
+        END AS screen_10
       FROM dm_values_7
       GROUP BY
         group_key,
@@ -1050,66 +1065,67 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
             THEN TRY_CAST(weight_in AS DOUBLE)
           END
         ) AS sum_9,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN dfmetrics_is_text(y_score_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN pos_label IS NOT NULL
-              AND dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN pos_label IS NOT NULL
+          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN pos_label IS NULL
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND CASE
+              WHEN dfmetrics_is_integer(y_true_in)
+              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+              WHEN dfmetrics_is_float(y_true_in)
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
+              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
               AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN pos_label IS NULL
-              AND CASE
-                WHEN dfmetrics_is_integer(y_true_in)
-                THEN NOT (
-                  TRY_CAST(y_true_in AS DOUBLE) BETWEEN 0 AND 1
-                )
-                WHEN dfmetrics_is_float(y_true_in)
-                THEN NOT dfmetrics_equals(y_true_in, 1)
-                AND NOT dfmetrics_equals(y_true_in, 0)
-                AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                ELSE dfmetrics_is_text(y_true_in)
-              END
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_score_in)
-                AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_score_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
+              ELSE dfmetrics_is_text(y_true_in)
             END
-          ) > 0
-        ) AS screen_10
+          )
+          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_score_in)
+              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            )
+          )
+        END AS screen_10
       FROM dm_values_7
       GROUP BY
         group_key,
@@ -1314,66 +1330,67 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
             THEN TRY_CAST(weight_in AS DOUBLE)
           END
         ) AS sum_9,
-        (
-          COUNT(
-            CASE
-              WHEN dfmetrics_is_text(weight_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-              END
-              WHEN dfmetrics_is_text(y_score_in)
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-              END
-              WHEN TRY_CAST(weight_in AS DOUBLE) < 0
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-              END
-              WHEN pos_label IS NOT NULL
-              AND dfmetrics_is_float(y_true_in)
-              AND (
-                TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-                OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-              )
+        CASE
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
+          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+          WHEN dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND TRY_CAST(weight_in AS DOUBLE) < 0
+          )
+          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+          WHEN pos_label IS NOT NULL
+          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+          AND dfmetrics_any(
+            y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
+            )
+            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+          )
+          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+          WHEN pos_label IS NULL
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND CASE
+              WHEN dfmetrics_is_integer(y_true_in)
+              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+              WHEN dfmetrics_is_float(y_true_in)
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
+              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
               AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-              END
-              WHEN pos_label IS NULL
-              AND CASE
-                WHEN dfmetrics_is_integer(y_true_in)
-                THEN NOT (
-                  TRY_CAST(y_true_in AS DOUBLE) BETWEEN 0 AND 1
-                )
-                WHEN dfmetrics_is_float(y_true_in)
-                THEN NOT dfmetrics_equals(y_true_in, 1)
-                AND NOT dfmetrics_equals(y_true_in, 0)
-                AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                ELSE dfmetrics_is_text(y_true_in)
-              END
-              THEN CASE
-                WHEN y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-                THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-              END
-              WHEN (
-                dfmetrics_is_float(weight_in)
-                AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-                OR dfmetrics_is_float(y_true_in)
-                AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-                OR dfmetrics_is_float(y_score_in)
-                AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-              )
-              AND y_true_in IS NOT NULL
-              AND y_score_in IS NOT NULL
-              AND TRY_CAST(weight_in AS DOUBLE) <> 0
-              THEN TRUE
+              ELSE dfmetrics_is_text(y_true_in)
             END
-          ) > 0
-        ) AS screen_10
+          )
+          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+          ELSE (
+            dfmetrics_is_float(ANY_VALUE(weight_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
+            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          )
+          AND dfmetrics_any(
+            y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            AND (
+              dfmetrics_is_float(weight_in)
+              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
+              OR dfmetrics_is_float(y_true_in)
+              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              OR dfmetrics_is_float(y_score_in)
+              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            )
+          )
+        END AS screen_10
       FROM dm_values_7
       GROUP BY
         group_key,

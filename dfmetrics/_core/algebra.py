@@ -161,7 +161,7 @@ _CONSTANT: dict[str, Callable[..., object]] = {
     "greatest": max,
 }
 BOOLEAN = frozenset(
-    {"lt", "le", "gt", "ge", "eq", "ne", "not", "and", "or", "same", "equals", "present"}
+    {"lt", "le", "gt", "ge", "eq", "ne", "not", "and", "or", "same", "truth", "present"}
 )
 _NEUTRAL = {"add": ZERO, "mul": ONE, "and": TRUE, "or": FALSE}
 _ABSORBING = {"mul": ZERO, "and": FALSE, "or": TRUE}
@@ -200,10 +200,10 @@ def apply(op: str, *values: Value, value: object = None) -> Term:
             return indicator(a)
         case (_, (a,)) if op in TYPE_TESTS and a.op in BOOLEAN:
             return FALSE
-        case ("equals", (a, b)) if a.op in BOOLEAN:
-            return a if b is ONE else ~a
-        case ("is_bit", (a,)) if a.op in BOOLEAN:
-            return TRUE
+        case ("truth", (a,)) if a.op in BOOLEAN:
+            return a
+        case ("not_bit", (a,)) if a.op in BOOLEAN:
+            return FALSE
         case ("screen", (rows, kept, nan, *pairs)):
             checks = (pairs[i : i + 2] for i in range(0, len(pairs), 2))
             args = (rows, kept, nan, *(x for pair in checks if pair[0] is not FALSE for x in pair))

@@ -29,7 +29,7 @@ from dfmetrics._core.algebra import (
 from dfmetrics._core.stages import AGGREGATES, Rows
 
 _KEEPS_NAN = {"add", "sub", "mul", "neg", "abs", "square", "sqrt", "plain_ln", "confine"}
-_KEEPS_NULL = {*STRICT, "same", "equals", "is_bit", "position"}
+_KEEPS_NULL = {*STRICT, "same", "truth", "not_bit", "position"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +175,8 @@ def split_screen(term: Term) -> Term | None:
     """A screen as one aggregate per test, which fails only once the aggregates are taken."""
     if term.op != "screen":
         return None
-    rows, found = Rows.at(term.args[0]), FALSE
+    (stage, kept), found = term.args[:2], FALSE
     for test, message in reversed(findings(term)):
-        found = rows.any(test) if message is None else check(rows.any(test), message, found)
+        holds = Term("any", stage, kept & test)
+        found = holds if message is None else check(holds, message, found)
     return found

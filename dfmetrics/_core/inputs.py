@@ -101,12 +101,12 @@ def is_positive(argument: object, name: str, pos_label: object) -> Term:
     x, positive = given(argument), given(pos_label)
     if positive.op == "literal":
         label(positive, "pos_label")
-    # Unlike `eq`, `equals` leaves an integer unconverted, which is faster.
-    binary = apply("equals", x, 1)
-    other = ~binary & ~apply("equals", x, 0) & ~is_nan(apply("number", x))
+    # `truth` may give anything for a label other than 0 and 1, which makes it fast.
+    binary, value = apply("truth", x), apply("number", x)
+    other = value.ne(0) & value.ne(1) & ~is_nan(value)
     message = f"{name} must hold 0 and 1 or booleans; name the positive class with pos_label"
     misused = when(apply("is_float", x), other, apply("is_text", x))
-    misused = when(apply("is_integer", x), ~apply("is_bit", x), misused)
+    misused = when(apply("is_integer", x), apply("not_bit", x), misused)
     binary = require(binary, ~present(positive) & misused, message)
     if positive is NULL:
         return binary

@@ -24,6 +24,7 @@ from dfmetrics._core.algebra import (
     lift,
     outermost,
     present,
+    sqrt,
     when,
 )
 from dfmetrics._core.inputs import (
@@ -36,9 +37,13 @@ from dfmetrics._core.inputs import (
     require,
 )
 
-AGGREGATES = frozenset({"sum", "min", "max", "any", "screen", "mean", "median", "covariance"})
+AGGREGATES = frozenset(
+    {"sum", "min", "max", "any", "screen", "sample", "mean", "median", "covariance"}
+)
 # Two sums of weights that differ by less than this, relative, differ only by rounding.
 ROUNDING = 1e-12
+# A standard deviation under this part of the values may be all rounding.
+CONSTANT = 1e-14
 
 
 def shortcut(native: Term, portable: Term) -> Term:
@@ -115,8 +120,15 @@ class Rows(Stage):
         return shortcut(variance, self.mean((x - self.mean(x)) ** 2))
 
     def varies(self, x: Term) -> Term:
-        """Exact, where a variance would hold rounding errors."""
         return self.min(x) < self.max(x)
+
+    def spreads(self, x: Term) -> Term:
+        """Whether the variance is more than rounding."""
+        size = shortcut(self.aggregate("sample", TRUE, x), self.mean(x))
+        beyond_rounding = ~(sqrt(self.variance(x)) < CONSTANT * abs(size))
+        # Only an engine's own unweighted variance is sure to round so little.
+        exact = beyond_rounding & self.varies(x)
+        return shortcut(beyond_rounding, exact) if self.weight is ONE else exact
 
     def median(self, x: Term) -> Term:
         order = Order(self, x)

@@ -26,7 +26,7 @@ def metric_expression(metric: Metric, arguments: Mapping[str, object]) -> pl.Exp
 @lru_cache(maxsize=512)
 def _lower(metric: Metric, formula: Formula, inputs: tuple[tuple[str, object], ...]) -> pl.Expr:
     known = {column(name): _input(metric, name, value) for name, value in inputs}
-    return GroupLowering(known)(formula.result())
+    return GroupLowering(known).once(formula.result())
 
 
 def named(name: str) -> pl.Expr:

@@ -18,6 +18,8 @@ from dfmetrics._core.algebra import (
     all_of,
     any_of,
     apply,
+    between,
+    conjuncts,
     literal,
     outermost,
     when,
@@ -175,16 +177,19 @@ class Lowering:
             case "and", _ if not is_typed(term) and (possible := gate(term)) is not TRUE:
                 # Polars folds a `when` on types, and then drops the rest. It does not fold `&`.
                 return self.branch(possible, lambda: self(args[0]) & self(args[1]), self.false)
-            case "indicator", (test,) if test.op == "equals":
-                # Any label but 0 and 1 is misuse, or NaN.
+            case "indicator", (test,) if test.op == "truth":
                 return self(apply("number", test.args[0]))
-            case "is_bit", (x,):
-                return self(apply("equals", x, 0) | apply("equals", x, 1))
-            case "equals", (x, whole):
+            case "not_bit", (x,):
                 return self.branch(
                     apply("is_narrow", x),
-                    lambda: self(apply("narrow", x)) == int(whole.value),
-                    lambda: self(apply("number", x).eq(whole)),
+                    lambda: self(apply("narrow", x)).reinterpret(signed=False) > 1,
+                    lambda: self(~between(apply("number", x), 0, 1)),
+                )
+            case "truth", (x,):
+                return self.branch(
+                    apply("is_narrow", x),
+                    lambda: self(apply("narrow", x)) == 1,
+                    lambda: self(apply("number", x).eq(1)),
                 )
             case "when", (test, then, otherwise):
                 return self.branch(test, lambda: self(then), lambda: self(otherwise))
@@ -235,11 +240,16 @@ class Lowering:
         """One aggregate for all the tests: the number of the first that holds of any row."""
         first = pl.lit(None, pl.UInt8)
         for number, (test, _) in reversed(list(enumerate(tests))):
-            holds = self(needed(test & kept))
+            holds = self.in_turn(conjuncts(needed(test & kept)))
             first = pl.when(holds).then(pl.lit(number, pl.UInt8)).otherwise(first)
         messages = {number: message or "NaN" for number, (_, message) in enumerate(tests)}
         found = first.min().replace_strict(messages, default=None).cast(Float).is_not_null()
         return self.branch(any_of(gate(t) for t, _ in tests), lambda: found, self.false)
+
+    def in_turn(self, tests: list[Term]) -> pl.Expr:
+        """Whether all hold. Polars skips the rest for a chunk in which the first never does."""
+        first, *rest = tests
+        return self.branch(first, lambda: self.in_turn(rest), self.false) if rest else self(first)
 
     def aggregate(self, term: Term) -> pl.Expr:
         _, where, *terms = term.args
@@ -253,6 +263,8 @@ class Lowering:
         if term.op == "mean" and terms[0].op == "indicator":
             terms = [terms[0].args[0]]
         values = [self(when(where, each, NULL)) for each in terms]
+        if term.op == "sample":
+            return values[0].first(ignore_nulls=True)
         if term.op != "covariance":
             return getattr(values[0], term.op)()  # type: ignore[no-any-return]
         return values[0].var(ddof=0) if terms[0] is terms[1] else pl.cov(*values, ddof=0)

@@ -7,6 +7,8 @@ into a list of structs, built up step by step with `list.eval`, and reduced with
 from __future__ import annotations
 
 import math
+from collections import Counter
+from functools import cache
 
 import polars as pl
 
@@ -43,6 +45,29 @@ field = item.struct.field
 
 class GroupLowering(Lowering):
     """Lowers a term over one group of the user's rows."""
+
+    def once(self, term: Term) -> pl.Expr:
+        """Takes each aggregate once. Polars would take it again wherever the term names it."""
+
+        def is_total(part: Term) -> bool:
+            return part.op in AGGREGATES or only_stage(part) is not None
+
+        @cache
+        def totals(part: Term) -> list[Term]:
+            return [part] if is_total(part) else [t for arg in part.args for t in totals(arg)]
+
+        repeated = {total for total, uses in Counter(totals(term)).items() if uses > 1}
+        if not repeated:
+            return self(term)
+
+        def is_input(part: Term) -> bool:
+            return part in repeated or repeated.isdisjoint(totals(part))
+
+        inputs = [t for t in walk(term, stop=is_input) if is_input(t) and t.op != "literal"]
+        names = {part: f"total_{i}" for i, part in enumerate(inputs)}
+        row = pl.concat_arr(packed({name: self(part) for part, name in names.items()}))
+        inner = Lowering({part: field(name) for part, name in names.items()})
+        return row.arr.eval(inner(term)).arr.first()
 
     def lower(self, term: Term) -> pl.Expr:
         stage = only_stage(term)

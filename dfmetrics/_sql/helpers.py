@@ -150,7 +150,6 @@ HELPERS: dict[str, tuple[str, str, str]] = {
     "dfmetrics_is_float": ("Whether a type can hold fractions.", *_operation("is_float", "x")),
     "dfmetrics_is_integer": ("Whether a type is an integer.", *_operation("is_integer", "x")),
     "dfmetrics_same": ("Whether two labels are one class.", *_operation("same", "x", "y")),
-    "dfmetrics_equals": ("Whether a label is a given number.", *_operation("equals", "x", "y")),
     "dfmetrics_is_positive": (
         "Whether a label is the positive class.",
         "x, pos_label",

@@ -65,7 +65,7 @@ class HelpedPrinter(Printer):
             x, positive = term.args[1].args
             if term is unwrap(is_positive(x, "", positive), "require", 0):
                 return f"dfmetrics_is_positive({self(x)}, {self(positive)})"
-        if term.op in ("same", "equals", "position"):
+        if term.op in ("same", "position"):
             return self.fill(term.op, *map(self, term.args))
         return super().print(term)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import dfmetrics
@@ -69,17 +70,32 @@ class _Shared:
 
 def _metric(metric: Metric, shared: _Shared) -> str:
     overloads: dict[str, str] = {}
-    # An overload for a weight is faster than a default of 1.
-    for columns in (metric.columns, *([*metric.columns, name] for name in metric.optional_columns)):
-        formula = metric.formula(_parameters(columns, metric.options))
+    for columns, required, options in _overloads(metric):
+        formula = metric.formula(_parameters(columns, dict.fromkeys(required) | options))
         for option, screen in formula.option_screens().items():
             shared.share(metric, screen, f"dfmetrics_check_{option}", "Fails on a bad option.")
         screen, _ = formula.screen(resolve(formula.value, native=True))
         doc = "Fails on misused columns, and tells whether a row that is used holds NaN."
         shared.share(metric, screen, f"dfmetrics_screen_as_{metric.name}", doc)
         printer = MacroPrinter(shared.calls)
-        overloads[_signature(columns, metric.options)] = printer(formula.result())
+        overloads[_signature(columns + required, options)] = printer(formula.result())
     return _statement(metric.name, metric.doc, overloads)
+
+
+def _overloads(metric: Metric) -> Iterator[tuple[list[str], list[str], dict[str, object]]]:
+    """Each one's columns, the options that it requires, and the other options.
+
+    A default weight would slow the run, and a default `pos_label` the planning of a plain sum.
+    """
+    value = metric.formula(_parameters(metric.columns, {})).value
+    if "pos_label" in metric.options and not outermost(("order", "classes"), value):
+        others = {name: default for name, default in metric.options.items() if name != "pos_label"}
+        yield metric.columns, [], others
+        yield metric.columns, ["pos_label"], others
+    else:
+        yield metric.columns, [], metric.options
+    for name in metric.optional_columns:
+        yield [*metric.columns, name], [], metric.options
 
 
 def _table(name: str) -> str:

@@ -13,11 +13,11 @@ from dfmetrics._core.algebra import (
     ONE,
     TRUE,
     Term,
-    any_of,
+    all_of,
     apply,
     between,
-    check,
     clip,
+    conjuncts,
     is_nan,
     literal,
     outermost,
@@ -25,7 +25,7 @@ from dfmetrics._core.algebra import (
     substitute,
     when,
 )
-from dfmetrics._core.formula import findings, gate, needed
+from dfmetrics._core.formula import gate, is_typed, needed, split_screen
 from dfmetrics._core.inputs import as_text
 from dfmetrics._core.stages import AGGREGATES, INDEX, ITEM
 from dfmetrics._sql.dialects import ATOM, PRECEDENCE, Dialect
@@ -111,12 +111,12 @@ class Printer:
             case "confine", (x, low, high):
                 inside = between(x, low.value, high.value) | is_nan(x) | ~present(x)
                 return self(when(inside, x, clip(x, low, high)))
-            case "is_bit", (x,):
-                return self(between(apply("number", x), 0, 1))
-            case "equals", (x, whole) if self.dialect.native:
-                return self(when(~apply("is_text", x), x.eq(whole)))
-            case "equals", (x, whole):
-                return self(apply("number", x).eq(whole))
+            case "not_bit", (x,):
+                # DuckDB settles this form from a column's statistics, without reading it.
+                value = apply("whole" if self.dialect.native else "number", x)
+                return self((value < 0) | (value > 1))
+            case "truth", (x,) if not self.dialect.native:
+                return self(apply("number", x).eq(1))
             case "label", (x, *others):
                 return self(label_key(x, *others))
             case "shown", (x, *others):
@@ -165,32 +165,39 @@ class Printer:
 
     def aggregate(self, term: Term) -> str:
         _, where, *terms = term.args
+        if (split := split_screen(term)) is not None:
+            return self(split)
         if term.op == "any":
-            return self.fill("any", self(needed(where)))
-        if term.op == "screen":
-            return self.screen(where, findings(term))
+            return self.any(needed(where))
         where = needed(where, *terms)
         if term.op == "sum" and terms[0] is ONE:
             everything = where is TRUE
             return (
                 self.fill("double", "COUNT(*)") if everything else self.fill("count", self(where))
             )
-        values = [self(when(where, each)) for each in terms]
+        values = [self.masked(each, where) for each in terms]
         if term.op in ("min", "max"):
             return f"{term.op.upper()}({values[0]})"
         return self.fill(term.op, *values)
 
-    def screen(self, kept: Term, tests: list[tuple[Term, str | None]]) -> str:
-        """For DuckDB alone: the planner splits a warehouse's screens."""
-        found = NULL
-        for test, message in reversed(tests):
-            if message is None:
-                found = when(needed(test & kept), TRUE)
-            else:
-                # Few rows get as far as the test of whether they are used.
-                found = when(test, check(kept, message, NULL), found)
-        possible, text = any_of(gate(test) for test, _ in tests), f"COUNT({self(found)}) > 0"
-        # Outside the aggregate, a test of types is folded and takes the aggregate with it.
-        columns = outermost(["column"], possible)
-        samples = {c: Term("option", value=f"ANY_VALUE({self(c)})") for c in columns}
-        return f"({self(substitute(possible, samples) & Term('option', value=text))})"
+    def masked(self, value: Term, where: Term) -> str:
+        tests = conjuncts(where)
+        if self.dialect.native and {test.op for test in tests} == {"present"}:
+            return self.fill("if_present", self(value), ", ".join(self(t.args[0]) for t in tests))
+        return self(when(where, value))
+
+    def any(self, where: Term) -> str:
+        """In DuckDB, a test of types outside an aggregate is folded and takes it along."""
+        if not self.dialect.native:
+            return self.fill("any", self(where))
+        possible = all_of(filter(is_typed, conjuncts(where)))
+        rest = all_of(test for test in conjuncts(where) if not is_typed(test))
+        # Few types are spared a test of labels, and naming them takes longer than it saves.
+        if not outermost(["not_bit"], rest):
+            possible &= gate(rest)
+        samples = {
+            each: Term("option", value=self.fill("sample", self(each)))
+            for each in outermost(["column"], possible)
+        }
+        found = Term("option", value=self.fill("any", self(rest)))
+        return self(substitute(possible, samples) & found)

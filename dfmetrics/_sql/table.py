@@ -26,7 +26,7 @@ from dfmetrics._sql.dialects import Dialect
 from dfmetrics._sql.printer import Printer, identifier
 
 # Long to spell in a warehouse, so each is computed once, in the first step that needs it.
-_READS = ("number", "numbers", "same", "equals", "position", "label", "list_sum")
+_READS = ("number", "numbers", "same", "truth", "position", "label", "list_sum")
 
 
 @dataclass(eq=False)

@@ -87,7 +87,7 @@ def r2(y_true: Column, y_pred: Column, *, weight: Column | None = None) -> Term:
     NULL for a constant target, where scikit-learn gives 0 or 1.
     """
     rows, y, p = _read(y_true, y_pred, weight)
-    return when(rows.varies(y), 1 - rows.mean((y - p) ** 2) / rows.variance(y))
+    return when(rows.spreads(y), 1 - rows.mean((y - p) ** 2) / rows.variance(y))
 
 
 @metric(SKILL)
@@ -97,7 +97,7 @@ def explained_variance(y_true: Column, y_pred: Column, *, weight: Column | None 
     NULL for a constant target, where scikit-learn gives 0 or 1.
     """
     rows, y, p = _read(y_true, y_pred, weight)
-    return when(rows.varies(y), 1 - rows.variance(y - p) / rows.variance(y))
+    return when(rows.spreads(y), 1 - rows.variance(y - p) / rows.variance(y))
 
 
 @metric(SIGNED)

@@ -6,13 +6,17 @@ DUCKDB = dialect(
     "duckdb",
     {
         "indicator": "CAST({0} AS DOUBLE)",
+        "truth": "TRY_CAST({0} AS BOOLEAN)",
         "whole": "TRY_CAST({0} AS HUGEINT)",
         "is_text": "(NOT CAN_CAST_IMPLICITLY({0}, 0e0) AND TYPEOF({0}) <> 'BOOLEAN')",
         "is_float": "(TYPEOF({0}) SIMILAR TO 'DOUBLE|FLOAT|DECIMAL.*')",
         "is_integer": "(TYPEOF({0}) SIMILAR TO '[A-Z]*INT(EGER)?')",
         "count": "CAST(COALESCE(COUNT_IF({0}), 0) AS DOUBLE)",
         # Several times faster than BOOL_OR.
-        "any": "(COUNT(*) FILTER (WHERE {0}) > 0)",
+        "any": "(COALESCE(COUNT_IF({0}), 0) > 0)",
+        # Several times faster than CASE.
+        "if_present": "({0:6} * CONSTANT_OR_NULL(1, {1}))",
+        "sample": "ANY_VALUE({0})",
         "mean": "AVG({0})",
         "median": "MEDIAN({0})",
         # VAR_POP raises on NaN and infinity.
