@@ -857,7 +857,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
       FROM dm_joined_14
       WHERE
         nan_5 = 0
-    ), dm_totals_20 AS (
+    ), dm_totals_23 AS (
       SELECT
         group_key,
         CAST(COUNT(*) AS DOUBLE) AS sum_17,
@@ -866,7 +866,14 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
       FROM dm_kept_15
       GROUP BY
         group_key
-    ), dm_joined_21 AS (
+    ), dm_values_24 AS (
+      SELECT
+        group_key,
+        sum_17 AS of_group_20,
+        sum_18 AS of_group_21,
+        sum_19 AS of_group_22
+      FROM dm_totals_23
+    ), dm_joined_25 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -874,151 +881,151 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.sum_17 AS sum_17,
-        b.sum_18 AS sum_18,
-        b.sum_19 AS sum_19
+        b.of_group_20 AS of_group_20,
+        b.of_group_21 AS of_group_21,
+        b.of_group_22 AS of_group_22
       FROM dm_kept_15 AS a
-      LEFT JOIN dm_totals_20 AS b
+      LEFT JOIN dm_values_24 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_25 AS (
+    ), dm_values_29 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        sum_17,
-        sum_18,
-        sum_19
-      FROM dm_joined_21
-    ), dm_ordered_26 AS (
+        of_group_20,
+        of_group_21,
+        of_group_22
+      FROM dm_joined_25
+    ), dm_ordered_30 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_22,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_23,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_24
-      FROM dm_values_25
-    ), dm_values_34 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
+      FROM dm_values_29
+    ), dm_values_38 AS (
       SELECT
         group_key,
-        sum_17,
-        sum_18,
-        sum_19,
+        of_group_20,
+        of_group_21,
+        of_group_22,
         cell_1,
-        rank_22,
-        through_23,
-        through_24
-      FROM dm_ordered_26
-    ), dm_kept_31 AS (
+        rank_26,
+        through_27,
+        through_28
+      FROM dm_ordered_30
+    ), dm_kept_35 AS (
       SELECT
         *
-      FROM dm_ordered_26
+      FROM dm_ordered_30
       WHERE
-        rank_22 = 1
-    ), dm_values_32 AS (
+        rank_26 = 1
+    ), dm_values_36 AS (
       SELECT
         group_key,
-        sum_17,
-        sum_18,
-        sum_19,
-        CAST('Infinity' AS DOUBLE) AS start_27,
-        0 AS start_28,
-        0 AS start_29,
-        0 AS start_30
-      FROM dm_kept_31
-    ), dm_values_33 AS (
+        of_group_20,
+        of_group_21,
+        of_group_22,
+        CAST('Infinity' AS DOUBLE) AS start_31,
+        0 AS start_32,
+        0 AS start_33,
+        0 AS start_34
+      FROM dm_kept_35
+    ), dm_values_37 AS (
       SELECT
         group_key,
-        sum_17,
-        sum_18,
-        sum_19,
-        start_27 AS cell_1,
-        start_28 AS rank_22,
-        start_29 AS through_23,
-        start_30 AS through_24
-      FROM dm_values_32
-    ), dm_stacked_35 AS (
+        of_group_20,
+        of_group_21,
+        of_group_22,
+        start_31 AS cell_1,
+        start_32 AS rank_26,
+        start_33 AS through_27,
+        start_34 AS through_28
+      FROM dm_values_36
+    ), dm_stacked_39 AS (
       SELECT
         group_key,
-        sum_17,
-        sum_18,
-        sum_19,
+        of_group_20,
+        of_group_21,
+        of_group_22,
         cell_1,
-        rank_22,
-        through_23,
-        through_24
-      FROM dm_values_34
+        rank_26,
+        through_27,
+        through_28
+      FROM dm_values_38
       UNION ALL
       SELECT
         group_key,
-        sum_17,
-        sum_18,
-        sum_19,
+        of_group_20,
+        of_group_21,
+        of_group_22,
         cell_1,
-        rank_22,
-        through_23,
-        through_24
-      FROM dm_values_33
-    ), dm_kept_36 AS (
+        rank_26,
+        through_27,
+        through_28
+      FROM dm_values_37
+    ), dm_kept_40 AS (
       SELECT
         *
-      FROM dm_stacked_35
+      FROM dm_stacked_39
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_22 = 0
-        OR FLOOR(dfmetrics_div(rank_22 * (
+        OR rank_26 = 0
+        OR FLOOR(dfmetrics_div(rank_26 * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17)) <> FLOOR(dfmetrics_div((
-          rank_22 - 1
+        ), of_group_20)) <> FLOOR(dfmetrics_div((
+          rank_26 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17))
-    ), dm_values_42 AS (
+        ), of_group_20))
+    ), dm_values_46 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_37,
-        dfmetrics_div(through_24, sum_19) AS fpr_38,
-        dfmetrics_div(through_23, sum_18) AS tpr_39,
-        rank_22 AS place_40
-      FROM dm_kept_36
+        cell_1 AS threshold_41,
+        dfmetrics_div(through_28, of_group_22) AS fpr_42,
+        dfmetrics_div(through_27, of_group_21) AS tpr_43,
+        rank_26 AS place_44
+      FROM dm_kept_40
     ), dm_kept_16 AS (
       SELECT
         *
       FROM dm_totals_13
       WHERE
         nan_5 = 1
-    ), dm_values_41 AS (
+    ), dm_values_45 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_37,
-        CAST('NaN' AS DOUBLE) AS fpr_38,
-        CAST('NaN' AS DOUBLE) AS tpr_39
+        CAST('NaN' AS DOUBLE) AS threshold_41,
+        CAST('NaN' AS DOUBLE) AS fpr_42,
+        CAST('NaN' AS DOUBLE) AS tpr_43
       FROM dm_kept_16
-    ), dm_stacked_43 AS (
+    ), dm_stacked_47 AS (
       SELECT
         group_key,
-        threshold_37,
-        fpr_38,
-        tpr_39,
-        place_40
-      FROM dm_values_42
+        threshold_41,
+        fpr_42,
+        tpr_43,
+        place_44
+      FROM dm_values_46
       UNION ALL
       SELECT
         group_key,
-        threshold_37,
-        fpr_38,
-        tpr_39,
-        NULL AS place_40
-      FROM dm_values_41
+        threshold_41,
+        fpr_42,
+        tpr_43,
+        NULL AS place_44
+      FROM dm_values_45
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_37 AS "threshold",
-      dm_result.fpr_38 AS "fpr",
-      dm_result.tpr_39 AS "tpr"
-    FROM dm_stacked_43 AS dm_result
+      dm_result.threshold_41 AS "threshold",
+      dm_result.fpr_42 AS "fpr",
+      dm_result.tpr_43 AS "tpr"
+    FROM dm_stacked_47 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_40 ASC
+      dm_result.place_44 ASC
   );
 COMMENT ON MACRO TABLE roc_curve IS 'The origin, then a row for each distinct score, descending: threshold, fpr and tpr. max_points keeps that many evenly spaced rows of each group, the ends among them. [dfmetrics format 1]';
 
@@ -1181,7 +1188,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
       FROM dm_joined_14
       WHERE
         nan_5 = 0
-    ), dm_totals_20 AS (
+    ), dm_totals_23 AS (
       SELECT
         group_key,
         CAST(COUNT(*) AS DOUBLE) AS sum_17,
@@ -1190,7 +1197,14 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
       FROM dm_kept_15
       GROUP BY
         group_key
-    ), dm_joined_21 AS (
+    ), dm_values_24 AS (
+      SELECT
+        group_key,
+        sum_17 AS of_group_20,
+        sum_18 AS of_group_21,
+        sum_19 AS of_group_22
+      FROM dm_totals_23
+    ), dm_joined_25 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1198,92 +1212,92 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.sum_17 AS sum_17,
-        b.sum_18 AS sum_18,
-        b.sum_19 AS sum_19
+        b.of_group_20 AS of_group_20,
+        b.of_group_21 AS of_group_21,
+        b.of_group_22 AS of_group_22
       FROM dm_kept_15 AS a
-      LEFT JOIN dm_totals_20 AS b
+      LEFT JOIN dm_values_24 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_25 AS (
+    ), dm_values_29 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        sum_17,
-        sum_18,
-        sum_19
-      FROM dm_joined_21
-    ), dm_ordered_26 AS (
+        of_group_20,
+        of_group_21,
+        of_group_22
+      FROM dm_joined_25
+    ), dm_ordered_30 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_22,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_23,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_24
-      FROM dm_values_25
-    ), dm_kept_27 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
+      FROM dm_values_29
+    ), dm_kept_31 AS (
       SELECT
         *
-      FROM dm_ordered_26
+      FROM dm_ordered_30
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_22 - 1 = 0
+        OR rank_26 - 1 = 0
         OR FLOOR(dfmetrics_div((
-          rank_22 - 1
+          rank_26 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17 - 1)) <> FLOOR(dfmetrics_div((
-          rank_22 - 1 - 1
+        ), of_group_20 - 1)) <> FLOOR(dfmetrics_div((
+          rank_26 - 1 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17 - 1))
-    ), dm_values_33 AS (
+        ), of_group_20 - 1))
+    ), dm_values_37 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_28,
-        dfmetrics_div(through_23, through_23 + through_24) AS precision_29,
-        dfmetrics_div(through_23, sum_18) AS recall_30,
-        rank_22 AS place_31
-      FROM dm_kept_27
+        cell_1 AS threshold_32,
+        dfmetrics_div(through_27, through_27 + through_28) AS precision_33,
+        dfmetrics_div(through_27, of_group_21) AS recall_34,
+        rank_26 AS place_35
+      FROM dm_kept_31
     ), dm_kept_16 AS (
       SELECT
         *
       FROM dm_totals_13
       WHERE
         nan_5 = 1
-    ), dm_values_32 AS (
+    ), dm_values_36 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_28,
-        CAST('NaN' AS DOUBLE) AS precision_29,
-        CAST('NaN' AS DOUBLE) AS recall_30
+        CAST('NaN' AS DOUBLE) AS threshold_32,
+        CAST('NaN' AS DOUBLE) AS precision_33,
+        CAST('NaN' AS DOUBLE) AS recall_34
       FROM dm_kept_16
-    ), dm_stacked_34 AS (
+    ), dm_stacked_38 AS (
       SELECT
         group_key,
-        threshold_28,
-        precision_29,
-        recall_30,
-        place_31
-      FROM dm_values_33
+        threshold_32,
+        precision_33,
+        recall_34,
+        place_35
+      FROM dm_values_37
       UNION ALL
       SELECT
         group_key,
-        threshold_28,
-        precision_29,
-        recall_30,
-        NULL AS place_31
-      FROM dm_values_32
+        threshold_32,
+        precision_33,
+        recall_34,
+        NULL AS place_35
+      FROM dm_values_36
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_28 AS "threshold",
-      dm_result.precision_29 AS "precision",
-      dm_result.recall_30 AS "recall"
-    FROM dm_stacked_34 AS dm_result
+      dm_result.threshold_32 AS "threshold",
+      dm_result.precision_33 AS "precision",
+      dm_result.recall_34 AS "recall"
+    FROM dm_stacked_38 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_31 ASC
+      dm_result.place_35 ASC
   );
 COMMENT ON MACRO TABLE pr_curve IS 'A row for each distinct score, descending: threshold, precision and recall. max_points is as in roc_curve. It lacks scikit-learn''s last point, which has no threshold. [dfmetrics format 1]';
 
@@ -1446,7 +1460,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
       FROM dm_joined_14
       WHERE
         nan_5 = 0
-    ), dm_totals_20 AS (
+    ), dm_totals_23 AS (
       SELECT
         group_key,
         CAST(COUNT(*) AS DOUBLE) AS sum_17,
@@ -1455,7 +1469,14 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
       FROM dm_kept_15
       GROUP BY
         group_key
-    ), dm_joined_21 AS (
+    ), dm_values_24 AS (
+      SELECT
+        group_key,
+        sum_17 AS of_group_20,
+        sum_18 AS of_group_21,
+        sum_19 AS of_group_22
+      FROM dm_totals_23
+    ), dm_joined_25 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1463,121 +1484,121 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.sum_17 AS sum_17,
-        b.sum_18 AS sum_18,
-        b.sum_19 AS sum_19
+        b.of_group_20 AS of_group_20,
+        b.of_group_21 AS of_group_21,
+        b.of_group_22 AS of_group_22
       FROM dm_kept_15 AS a
-      LEFT JOIN dm_totals_20 AS b
+      LEFT JOIN dm_values_24 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_25 AS (
+    ), dm_values_29 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        sum_17,
-        sum_18,
-        sum_19
-      FROM dm_joined_21
-    ), dm_ordered_26 AS (
+        of_group_20,
+        of_group_21,
+        of_group_22
+      FROM dm_joined_25
+    ), dm_ordered_30 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_22,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_23,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_24
-      FROM dm_values_25
-    ), dm_kept_27 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
+      FROM dm_values_29
+    ), dm_kept_31 AS (
       SELECT
         *
-      FROM dm_ordered_26
+      FROM dm_ordered_30
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_22 - 1 = 0
+        OR rank_26 - 1 = 0
         OR FLOOR(dfmetrics_div((
-          rank_22 - 1
+          rank_26 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17 - 1)) <> FLOOR(dfmetrics_div((
-          rank_22 - 1 - 1
+        ), of_group_20 - 1)) <> FLOOR(dfmetrics_div((
+          rank_26 - 1 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), sum_17 - 1))
-    ), dm_values_39 AS (
+        ), of_group_20 - 1))
+    ), dm_values_43 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_28,
-        through_23 AS tp_29,
-        through_24 AS fp_30,
-        GREATEST(sum_18 - through_23, 0) AS fn_31,
-        GREATEST(sum_19 - through_24, 0) AS tn_32,
-        dfmetrics_div(through_23, through_23 + through_24) AS precision_33,
-        dfmetrics_div(through_23, sum_18) AS recall_34,
-        dfmetrics_div(through_24, sum_19) AS fpr_35,
-        dfmetrics_div(2 * through_23, 2 * through_23 + GREATEST(sum_18 - through_23, 0) + through_24) AS f1_36,
-        rank_22 AS place_37
-      FROM dm_kept_27
+        cell_1 AS threshold_32,
+        through_27 AS tp_33,
+        through_28 AS fp_34,
+        GREATEST(of_group_21 - through_27, 0) AS fn_35,
+        GREATEST(of_group_22 - through_28, 0) AS tn_36,
+        dfmetrics_div(through_27, through_27 + through_28) AS precision_37,
+        dfmetrics_div(through_27, of_group_21) AS recall_38,
+        dfmetrics_div(through_28, of_group_22) AS fpr_39,
+        dfmetrics_div(2 * through_27, 2 * through_27 + GREATEST(of_group_21 - through_27, 0) + through_28) AS f1_40,
+        rank_26 AS place_41
+      FROM dm_kept_31
     ), dm_kept_16 AS (
       SELECT
         *
       FROM dm_totals_13
       WHERE
         nan_5 = 1
-    ), dm_values_38 AS (
+    ), dm_values_42 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_28,
-        CAST('NaN' AS DOUBLE) AS tp_29,
-        CAST('NaN' AS DOUBLE) AS fp_30,
-        CAST('NaN' AS DOUBLE) AS fn_31,
-        CAST('NaN' AS DOUBLE) AS tn_32,
-        CAST('NaN' AS DOUBLE) AS precision_33,
-        CAST('NaN' AS DOUBLE) AS recall_34,
-        CAST('NaN' AS DOUBLE) AS fpr_35,
-        CAST('NaN' AS DOUBLE) AS f1_36
+        CAST('NaN' AS DOUBLE) AS threshold_32,
+        CAST('NaN' AS DOUBLE) AS tp_33,
+        CAST('NaN' AS DOUBLE) AS fp_34,
+        CAST('NaN' AS DOUBLE) AS fn_35,
+        CAST('NaN' AS DOUBLE) AS tn_36,
+        CAST('NaN' AS DOUBLE) AS precision_37,
+        CAST('NaN' AS DOUBLE) AS recall_38,
+        CAST('NaN' AS DOUBLE) AS fpr_39,
+        CAST('NaN' AS DOUBLE) AS f1_40
       FROM dm_kept_16
-    ), dm_stacked_40 AS (
+    ), dm_stacked_44 AS (
       SELECT
         group_key,
-        threshold_28,
-        tp_29,
-        fp_30,
-        fn_31,
-        tn_32,
-        precision_33,
-        recall_34,
-        fpr_35,
-        f1_36,
-        place_37
-      FROM dm_values_39
+        threshold_32,
+        tp_33,
+        fp_34,
+        fn_35,
+        tn_36,
+        precision_37,
+        recall_38,
+        fpr_39,
+        f1_40,
+        place_41
+      FROM dm_values_43
       UNION ALL
       SELECT
         group_key,
-        threshold_28,
-        tp_29,
-        fp_30,
-        fn_31,
-        tn_32,
-        precision_33,
-        recall_34,
-        fpr_35,
-        f1_36,
-        NULL AS place_37
-      FROM dm_values_38
+        threshold_32,
+        tp_33,
+        fp_34,
+        fn_35,
+        tn_36,
+        precision_37,
+        recall_38,
+        fpr_39,
+        f1_40,
+        NULL AS place_41
+      FROM dm_values_42
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_28 AS "threshold",
-      dm_result.tp_29 AS "tp",
-      dm_result.fp_30 AS "fp",
-      dm_result.fn_31 AS "fn",
-      dm_result.tn_32 AS "tn",
-      dm_result.precision_33 AS "precision",
-      dm_result.recall_34 AS "recall",
-      dm_result.fpr_35 AS "fpr",
-      dm_result.f1_36 AS "f1"
-    FROM dm_stacked_40 AS dm_result
+      dm_result.threshold_32 AS "threshold",
+      dm_result.tp_33 AS "tp",
+      dm_result.fp_34 AS "fp",
+      dm_result.fn_35 AS "fn",
+      dm_result.tn_36 AS "tn",
+      dm_result.precision_37 AS "precision",
+      dm_result.recall_38 AS "recall",
+      dm_result.fpr_39 AS "fpr",
+      dm_result.f1_40 AS "f1"
+    FROM dm_stacked_44 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_37 ASC
+      dm_result.place_41 ASC
   );
 COMMENT ON MACRO TABLE threshold_table IS 'A row for each distinct score, descending, for the rule y_score >= threshold. The columns are threshold, tp, fp, fn, tn, precision, recall, fpr and f1. max_points is as in roc_curve. [dfmetrics format 1]';

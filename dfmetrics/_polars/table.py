@@ -72,6 +72,9 @@ class FrameTable(Table):
     def _lower(self) -> _FrameLowering:
         return _FrameLowering(self.frame.collect_schema())
 
+    def settle(self, term: Term) -> Term:
+        return self._lower.settle(term)
+
     def _next(
         self, frame: pl.LazyFrame, *columns: str, sorted_by: Sorting | None = None
     ) -> FrameTable:
@@ -80,7 +83,7 @@ class FrameTable(Table):
         return table
 
     def _lowered(self, terms: Mapping[str, Term]) -> list[pl.Expr]:
-        return [self._lower(self._lower.settle(term)).alias(name) for name, term in terms.items()]
+        return [self._lower(self.settle(term)).alias(name) for name, term in terms.items()]
 
     def _select(self, keep: Sequence[str], terms: Mapping[str, Term]) -> FrameTable:
         frame = self.frame.with_columns(self._lowered(terms)).select(*keep, *terms)
@@ -123,7 +126,7 @@ class FrameTable(Table):
     def group_in_order(
         self, keys: Sequence[str], aggregates: Mapping[str, Term]
     ) -> FrameTable | None:
-        together = self._lower.settle(struct(**aggregates))
+        together = self.settle(struct(**aggregates))
         if counted_class(together) is None:
             return None
         grouped = self._group(keys, {"together": together})

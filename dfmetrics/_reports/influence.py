@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from dfmetrics._core.algebra import (
+    FALSE,
+    NULL,
     ONE,
     TRUE,
     ZERO,
@@ -25,12 +27,14 @@ from dfmetrics._core.algebra import (
     outermost,
     present,
     sqrt,
+    substitute,
     total_of,
     when,
 )
 from dfmetrics._core.formula import Formula, resolve
 from dfmetrics._core.inputs import same
-from dfmetrics._core.stages import AGGREGATES
+from dfmetrics._core.scopes import counted_class
+from dfmetrics._core.stages import AGGREGATES, Order, Rows
 
 
 def derivative(term: Term, variable: Term) -> Term:
@@ -77,6 +81,8 @@ class Piece:
     # The stage that `term` is read in, and the rows that it stands on.
     stage: Term
     rows: Term
+    # The test for a positive, if the order only counts rows and its sums are over the positives.
+    positive: Term | None = None
 
     def __neg__(self) -> Piece:
         return replace(self, factor=-self.factor)
@@ -84,6 +90,9 @@ class Piece:
 
 def influence(formula: Formula) -> list[Piece]:
     value = resolve(formula.value, native=False)
+    if value.op == "when" and value.args[2] is NULL:
+        # Where the metric is undefined, so is its interval.
+        value = value.args[1]
     split = {"rows": _of_rows, "order": _of_order, "classes": _of_classes}
     return [
         piece
@@ -103,12 +112,24 @@ def _of_order(factor: Term, stage: Term, where: Term, term: Term) -> Iterator[Pi
     rows, moved = stage.args[0], term
     for window in outermost(("above", "through"), term):
         scale, effect = _without_constant(derivative(term, window))
-        effect = effect.args[1] if effect.op == "share" else effect
+        effect, summed = effect.args[1] if effect.op == "share" else effect, window.args[1]
         unaffected = Term("through" if window.op == "above" else "above", stage, effect)
-        moved -= scale * window.args[1] * unaffected
-        everywhere = Term("sum", stage, TRUE, effect)
-        yield Piece(factor * scale * everywhere, window.args[1], rows.args[0], rows, rows)
-    yield Piece(factor, moved, TRUE, stage, rows)
+        moved -= scale * summed * unaffected
+        own = Piece(
+            factor * scale * _everywhere(unaffected, where), summed, rows.args[0], rows, rows
+        )
+        if summed.op == "indicator":
+            # Spelt as a count, it merges with the formula's own.
+            own = replace(own, term=ONE, where=all_of(conjuncts(own.where & summed.args[0])))
+        yield own
+    yield Piece(factor, moved, TRUE, stage, rows, counted_class(Term("sum", stage, where, term)))
+
+
+def _everywhere(window: Term, where: Term) -> Term:
+    """What a running sum of effects comes to. They are 0 outside `where`."""
+    stage, effect = window.args
+    shared = effect if outermost(["share"], effect) else Term("share", stage, effect)
+    return Term("sum", stage, where, shared)
 
 
 def _without_constant(term: Term) -> tuple[Term, Term]:
@@ -136,11 +157,49 @@ def variance(pieces: Sequence[Piece], cluster: Term | None) -> Term:
     for piece in pieces:
         key = replace(piece, factor=ONE)
         factors[key] = factors.get(key, ZERO) + piece.factor
+    ordered = {(piece.stage, piece.positive) for piece in pieces if piece.stage.op == "order"}
+    positive = ordered.pop()[1] if len(ordered) == 1 else None
+
+    def product(a: Piece, b: Piece) -> Term:
+        total = _product(a, b, cluster)
+        if positive is None or total is ZERO or total.args[0].op != "order":
+            return total
+        return _from_positives(total, positive)
+
     products = (
-        factors[a] * factors[b] * _product(a, b, cluster) * (1 if a is b else 2)
+        factors[a] * factors[b] * product(a, b) * (1 if a is b else 2)
         for a, b in itertools.combinations_with_replacement(factors, 2)
     )
     return greatest(coalesce(_balanced_sum([p for p in products if p is not ZERO]), 0), 0)
+
+
+def _from_positives(total: Term, y: Term) -> Term:
+    """A sum of influences over all rows of an order, from its positives alone.
+
+    A negative's influence changes only where the order passes a positive. So each such step is
+    counted once for every negative below it, which is summation by parts.
+    """
+    stage, where, term = total.args
+    rows = Rows.at(stage.args[0])
+    order = Order(rows, *stage.args[1:])
+    positive, negative = indicator(y), indicator(~y)
+    marked = order.share(positive) > 0
+    windows = outermost(("above", "through"), term)
+
+    def of_class(label: Term) -> Term:
+        known = dict.fromkeys(conjuncts(rows.kept), TRUE) | {window: window for window in windows}
+        known |= {y: label, order.share(positive): indicator(label)}
+        return substitute(when(where, term, 0), known)
+
+    tied = of_class(FALSE)
+    before, after = (
+        substitute(tied, {w: Term(op, *w.args) for w in windows}) for op in ("above", "through")
+    )
+    last = substitute(tied, {window: _everywhere(window, marked) for window in windows})
+    steps = order.tied(negative) * (ZERO if tied is before else tied - before)
+    steps -= order.through(negative) * (after - before)
+    steps = ZERO if tied is ZERO else steps / order.tied(positive)
+    return order.sum(of_class(TRUE) + steps, marked) + rows.total(~y) * last
 
 
 def _balanced_sum(terms: Sequence[Term]) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Generic, NamedTuple
 
 from dfmetrics._core.algebra import (
@@ -18,6 +19,7 @@ from dfmetrics._core.algebra import (
     conjuncts,
     outermost,
     rewriter,
+    substitute,
     walk,
 )
 from dfmetrics._core.formula import split_screen
@@ -54,6 +56,7 @@ class Planner(Generic[T]):
 
     def summarise(self, outputs: Mapping[str, Term]) -> T:
         """One row per group. Some output must aggregate the rows stage, which has every group."""
+        outputs = {name: self.rows.settle(term) for name, term in outputs.items()}
         if not self.rows.native:
             # Spark buries an error that is raised inside an aggregate under its own.
             split = rewriter(split_screen)
@@ -66,16 +69,22 @@ class Planner(Generic[T]):
         """The aggregates as columns. `within` splits the groups further, but not the windows."""
         keys, tables, known = self.keys + within, [], {}
         for stage in dict.fromkeys(sorted(map(_stage, aggregates), key=lambda s: s is not NULL)):
-            members = [each for each in aggregates if _stage(each) is stage]
-            named = {self.rows.fresh(each.op): each for each in members}
+            # Sums of the same rows may be spelt alike but for the stage's inputs.
+            alike = {
+                each: Term(each.op, stage, *each.args[1:])
+                for each in aggregates
+                if _stage(each) is stage
+            }
+            names = {each: self.rows.fresh(each.op) for each in dict.fromkeys(alike.values())}
+            members, named = list(names), {name: each for each, name in names.items()}
             direct = stage.op == "order" and not within
             table = self.rows.group_in_order(keys, named) if direct else None
             if table is None:
                 table, bare = self._open(stage, members, within)
                 table = table.group(keys, dict(zip(named, bare, strict=True)))
             tables.append(table)
-            for name, each in named.items():
-                may_lack_groups = each.op == "sum" and len(tables) > 1
+            for each, plain in alike.items():
+                name, may_lack_groups = names[plain], each.op == "sum" and len(tables) > 1
                 known[each] = coalesce(column(name), 0) if may_lack_groups else column(name)
         joined = tables[0]
         for table in tables[1:]:
@@ -145,10 +154,7 @@ class Planner(Generic[T]):
             if not ready:
                 return table, roots
             if constants := [t for t in ready if t.op in AGGREGATES]:
-                names = {t: table.fresh(t.op) for t in constants}
-                totals = table.group(partition, {name: t for t, name in names.items()})
-                table = table.join(totals, partition)
-                known = {t: column(name) for t, name in names.items()}
+                table, known = _with_constants(table, partition, constants, inside)
             elif ready[0].op == "lookup":
                 table, known = self._look_up(
                     table, [t for t in ready if t.args[:2] == ready[0].args[:2]]
@@ -156,6 +162,7 @@ class Planner(Generic[T]):
             else:
                 windows = [t for t in ready if t.args[0] is ready[0].args[0]]
                 table, known = _order(table, partition, windows, roots, carry, marks)
+                marks = _ALL_ROWS
             rewrite = rewriter(known.get)
             # A root may equal a constant inside another root, and must stay an aggregate.
             roots = [
@@ -183,6 +190,24 @@ class Planner(Generic[T]):
             of_cells = Term("classes", NULL, column(y), column(p), column(w), *options)
             self._classes[stage] = class_table(cells, self.keys, of_cells)
         return self._classes[stage]
+
+
+def _with_constants(
+    table: T, partition: list[str], aggregates: Terms, roots: Terms
+) -> tuple[T, dict[Term, Term]]:
+    """Join each row to the largest parts of `roots` that these aggregates of its group settle."""
+
+    @cache
+    def is_constant(term: Term) -> bool:
+        derived = term.op not in _STAGED and bool(term.args) and all(map(is_constant, term.args))
+        return derived or term.op == "literal" or term in aggregates
+
+    parts = [t for t in walk(*roots, stop=is_constant) if is_constant(t) and t.op != "literal"]
+    sums = {each: column(table.fresh(each.op)) for each in aggregates}
+    names = {part: column(table.fresh("of_group")) for part in parts}
+    totals = table.group(partition, {name.value: each for each, name in sums.items()})
+    values = {name.value: substitute(part, sums) for part, name in names.items()}
+    return table.join(totals.select(partition, values), partition), names
 
 
 def _by_difference(aggregates: Terms) -> Callable[[Term], Term]:
@@ -258,4 +283,7 @@ def _order(
         for w, name in outputs.items()
     }
     by_names, mark_names = ([inputs[term].value for term in terms] for terms in (by, marks.terms))
-    return table.ordered(partition, by_names, wanted, mark_names, marks.whole_ties), known
+    table = table.ordered(partition, by_names, wanted, mark_names, marks.whole_ties)
+    if mark_names and not marks.whole_ties:
+        table = table.where(any_of(column(name).ne(0) for name in mark_names))
+    return table, known

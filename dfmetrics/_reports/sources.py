@@ -80,6 +80,16 @@ class Source(ABC):
         """The result, with our columns (the values) under the user's names (the keys)."""
 
 
+def _with_sorted_flags(frame: pl.DataFrame) -> pl.DataFrame:
+    """Polars groups by a sorted key without hashing, but only if it is told."""
+    import polars.selectors as cs
+
+    keys = frame.select(cs.integer() | cs.string())
+    return frame.with_columns(
+        key.set_sorted() for key in keys if not key.has_nulls() and key.is_sorted()
+    )
+
+
 class PolarsSource(Source):
     """Polars frames, and the PyArrow tables and pandas frames that Polars reads."""
 
@@ -106,7 +116,8 @@ class PolarsSource(Source):
         elif self.library == "pandas":
             data = pl.from_pandas(data.rename(columns=str)[used])
         frame: pl.LazyFrame = data.lazy()
-        return frame.select(named(theirs).alias(ours) for ours, theirs in columns.items())
+        frame = frame.select(named(theirs).alias(ours) for ours, theirs in columns.items())
+        return frame if self.lazy else _with_sorted_flags(frame.collect()).lazy()
 
     def read(self, columns: Mapping[str, str]) -> FrameTable:
         from dfmetrics._polars.table import FrameTable
@@ -187,7 +198,7 @@ class DuckDBSource(SqlSource):
             if types[theirs] in _SAMPLES
             for test, passes in TYPE_TESTS.items()
         }
-        return replace(super().read(columns), settle=rewriter(known.get))
+        return replace(super().read(columns), with_known_types=rewriter(known.get))
 
     def finish(self, table: SqlTable, names: Mapping[str, str], order: Sequence[str]) -> Any:
         return self.relation.query(self.table, table.finish(names, order))

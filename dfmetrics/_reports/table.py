@@ -37,6 +37,10 @@ class Table(ABC):
     def fresh(self, hint: str) -> str:
         return f"{hint}_{next(self.numbers)}"
 
+    def settle(self, term: Term) -> Term:
+        """The term without the tests of types whose answers are known."""
+        return term
+
     def select(self, keep: Sequence[str], terms: Mapping[str, Term] | None = None) -> Self:
         table, named = self._name_repeats(terms or {})
         return table._select(keep, named)

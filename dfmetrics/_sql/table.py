@@ -12,12 +12,14 @@ from dfmetrics._core.algebra import (
     ONE,
     TRUE,
     Term,
+    all_of,
     any_of,
     apply,
     clip,
     column,
     floor,
     ln,
+    present,
     when,
 )
 from dfmetrics._reports.sources import distinct_names
@@ -39,8 +41,7 @@ class SqlTable(Table):
     parents: tuple[SqlTable, ...] = ()
     # Whether reading the step again costs less than storing it.
     cheap: bool = True
-    # Folds the tests of types that are known already.
-    settle: Callable[[Term], Term] = lambda term: term
+    with_known_types: Callable[[Term], Term] = lambda term: term
 
     def __post_init__(self) -> None:
         self.sql = self.printer()
@@ -58,6 +59,9 @@ class SqlTable(Table):
         )
         query = f"SELECT {', '.join(items)} FROM {source} AS source"
         return cls(lambda: Printer(dialect), query, list(columns))
+
+    def settle(self, term: Term) -> Term:
+        return self.with_known_types(term)
 
     def finish(self, names: Mapping[str, str], order: Sequence[str], first: str = "") -> str:
         """The whole query."""
@@ -170,14 +174,27 @@ class SqlTable(Table):
             return self._windows(keys, by, windows)
         # A running sum costs more than a second sort of the few rows that add to it.
         counts = {name: window for name, window in windows.items() if name not in sums}
+        ends = [name for name, (kind, _) in counts.items() if kind == "through"]
         wanted = any_of(column(name).ne(0) for name in marks)
-        if whole_ties:
-            names = {kind: name for name, (kind, _) in counts.items()}
-            above, through = (names.get(kind) or self.fresh(kind) for kind in ("above", "through"))
-            counts |= {above: ("above", None), through: ("through", None)}
-            wanted |= column(through) - column(above) > 1
-        table = self._windows(keys, by, counts) if counts else self
-        return table.where(wanted)._windows(keys, by, sums)
+        if not (ends or whole_ties):
+            table = self._windows(keys, by, counts) if counts else self
+            return table.where(wanted)._windows(keys, by, sums)
+        # So does a running count, and the last rank in a tie tells as much.
+        early = {name: window for name, window in counts.items() if name not in ends}
+        names = {kind: name for name, (kind, _) in early.items()}
+        rank, above = (names.get(kind) or self.fresh(kind) for kind in ("rank", "above"))
+        following = {key: self.fresh("next") for key in by}
+        early |= {rank: ("rank", None), above: ("above", None)}
+        early |= {name: ("next", key) for key, name in following.items()}
+        follows = column(rank) > column(above) + 1
+        leads = all_of(apply("same_key", column(a), column(b)) for a, b in following.items())
+        if whole_ties or by[1:]:
+            wanted |= follows | leads
+        else:
+            wanted |= follows & (~leads | ~present(column(by[0])))
+        table = self._windows(keys, by, early).where(wanted)
+        table = table.select([name for name in table.columns if name not in following.values()])
+        return table._windows(keys, by, sums | dict.fromkeys(ends, ("last", rank)))
 
     def _windows(
         self, keys: Sequence[str], by: Sequence[str], windows: Mapping[str, Window]
@@ -192,6 +209,10 @@ class SqlTable(Table):
                 return self.sql.fill("double", f"ROW_NUMBER() OVER ({over})")
             if kind == "above" and name is None:
                 return self.sql.fill("double", f"RANK() OVER ({over})") + " - 1"
+            if kind == "next":
+                return f"LEAD({name}) OVER ({over})"
+            if kind == "last":
+                return f"MAX({name}) OVER ({ties})"
             frame = f"OVER ({over} RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)"
             if name is None:
                 return self.sql.fill("double", f"COUNT(*) {frame}")

@@ -17,6 +17,7 @@ PRECEDENCE = {
     "and": 2,
     "not": 3,
     **dict.fromkeys(("lt", "le", "gt", "ge", "eq", "ne", "between", "present", "absent"), 4),
+    "same_key": 4,
     **dict.fromkeys(("add", "sub"), 5),
     **dict.fromkeys(("mul", "div", "plain_div", "square"), 6),
     "neg": 7,
