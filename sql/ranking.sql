@@ -2750,32 +2750,41 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
         THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
         ELSE FALSE
       END
-  ), dm_totals_3 AS (
+  ), dm_values_5 AS NOT MATERIALIZED (
+    SELECT
+      *,
+      part = 0 AS value_3,
+      part = 1 AS value_4
+    FROM dm_kept_2
+  ), dm_totals_6 AS (
     SELECT
       query_id,
       doc_id,
-      MAX(CASE WHEN part = 0 THEN TRY_CAST(grade AS DOUBLE) END) AS amount_0,
-      dfmetrics_count(part = 0) AS rows_0,
-      MAX(CASE WHEN part = 1 THEN TRY_CAST(points AS DOUBLE) END) AS amount_1,
-      dfmetrics_count(part = 1) AS rows_1
-    FROM dm_kept_2
+      MAX(CASE WHEN value_3 THEN TRY_CAST(grade AS DOUBLE) END) AS amount_0,
+      dfmetrics_count(value_3) AS rows_0,
+      MAX(CASE WHEN value_4 THEN TRY_CAST(points AS DOUBLE) END) AS amount_1,
+      dfmetrics_count(value_4) AS rows_1
+    FROM dm_values_5
     GROUP BY
       query_id,
       doc_id
-  ), dm_kept_4 AS (
+  ), dm_values_8 AS (
+    SELECT
+      *,
+      rows_0 > 0 AND NOT (
+        query_id IS NOT NULL AND doc_id IS NOT NULL
+      ) AS value_7
+    FROM dm_totals_6
+  ), dm_kept_9 AS (
     SELECT
       *
-    FROM dm_totals_3
+    FROM dm_values_8
     WHERE
       CASE
-        WHEN rows_0 > 0 AND NOT (
-          query_id IS NOT NULL AND doc_id IS NOT NULL
-        ) OR rows_0 > 1
+        WHEN value_7 OR rows_0 > 1
         THEN ERROR(
           CASE
-            WHEN rows_0 > 0 AND NOT (
-              query_id IS NOT NULL AND doc_id IS NOT NULL
-            )
+            WHEN value_7
             THEN 'dfmetrics: a row of the judgments has no query or no doc; drop or fix it'
             ELSE CONCAT(
               CONCAT('dfmetrics: document ', CONCAT(doc_id, CONCAT(' is twice in query ', CAST(query_id AS TEXT)))),
@@ -2785,20 +2794,23 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
         )
         ELSE TRUE
       END
-  ), dm_kept_5 AS (
+  ), dm_values_11 AS (
+    SELECT
+      *,
+      rows_1 > 0 AND NOT (
+        query_id IS NOT NULL AND doc_id IS NOT NULL
+      ) AS value_10
+    FROM dm_kept_9
+  ), dm_kept_12 AS (
     SELECT
       *
-    FROM dm_kept_4
+    FROM dm_values_11
     WHERE
       CASE
-        WHEN rows_1 > 0 AND NOT (
-          query_id IS NOT NULL AND doc_id IS NOT NULL
-        ) OR rows_1 > 1
+        WHEN value_10 OR rows_1 > 1
         THEN ERROR(
           CASE
-            WHEN rows_1 > 0 AND NOT (
-              query_id IS NOT NULL AND doc_id IS NOT NULL
-            )
+            WHEN value_10
             THEN 'dfmetrics: a row of the run has no query or no doc; drop or fix it'
             ELSE CONCAT(
               CONCAT('dfmetrics: document ', CONCAT(doc_id, CONCAT(' is twice in query ', CAST(query_id AS TEXT)))),
@@ -2808,14 +2820,14 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
         )
         ELSE TRUE
       END
-  ), dm_totals_6 AS (
+  ), dm_totals_13 AS (
     SELECT
       query_id,
       dfmetrics_sum(rows_0) AS judgments
-    FROM dm_kept_5
+    FROM dm_kept_12
     GROUP BY
       query_id
-  ), dm_joined_7 AS (
+  ), dm_joined_14 AS (
     SELECT
       a.query_id AS query_id,
       a.doc_id AS doc_id,
@@ -2823,23 +2835,25 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
       a.rows_0 AS rows_0,
       a.amount_1 AS amount_1,
       a.rows_1 AS rows_1,
+      a.value_7 AS value_7,
+      a.value_10 AS value_10,
       b.judgments AS judgments
-    FROM dm_kept_5 AS a
-    LEFT JOIN dm_totals_6 AS b
+    FROM dm_kept_12 AS a
+    LEFT JOIN dm_totals_13 AS b
       ON a.query_id IS NOT DISTINCT FROM b.query_id
-  ), dm_kept_8 AS (
+  ), dm_kept_15 AS (
     SELECT
       *
-    FROM dm_joined_7
+    FROM dm_joined_14
     WHERE
       judgments > 0
-  ), dm_values_9 AS (
+  ), dm_values_16 AS (
     SELECT
       query_id,
       doc_id,
       amount_0,
       amount_1
-    FROM dm_kept_8
+    FROM dm_kept_15
   )
   SELECT
     *
@@ -2888,6 +2902,6 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
       ),
       'string_agg',
       ', '
-    ) || ' FROM dm_values_9 GROUP BY 1 ORDER BY 1'
+    ) || ' FROM dm_values_16 GROUP BY 1 ORDER BY 1'
   );
 COMMENT ON MACRO TABLE evaluate_run IS 'A row per judged query, with a column per ranking metric. MAP is the mean of ap. A judged query that the run lacks scores 0, and a query that nobody judged is left out. Ties are broken as in trec_eval, by descending document id. A document twice in a query is an error. [dfmetrics format 1]';

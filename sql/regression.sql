@@ -975,7 +975,8 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT (
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    AND NOT (
       SQRT(
         ABS(
           dfmetrics_div(
@@ -1014,10 +1015,9 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
           )
         )
       ) < 1e-14 * ABS(
-        ANY_VALUE(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
       )
     )
-    AND MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         dfmetrics_sum(
@@ -1129,7 +1129,8 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT (
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    AND NOT (
       SQRT(
         ABS(
           dfmetrics_div(
@@ -1168,10 +1169,9 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
           )
         )
       ) < 1e-14 * ABS(
-        ANY_VALUE(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
       )
     )
-    AND MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         GREATEST(
@@ -2005,7 +2005,13 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
         WHEN TRY_CAST(power AS DOUBLE) = 2
         THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE)) - dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))) - 1
         ELSE dfmetrics_div(
-          POWER(GREATEST(TRY_CAST(y_true AS DOUBLE), 0), 2 - TRY_CAST(power AS DOUBLE)),
+          COALESCE(
+            POWER(
+              CASE WHEN TRY_CAST(y_true AS DOUBLE) > 0 THEN TRY_CAST(y_true AS DOUBLE) END,
+              2 - TRY_CAST(power AS DOUBLE)
+            ),
+            0
+          ),
           (
             1 - TRY_CAST(power AS DOUBLE)
           ) * (
@@ -2048,7 +2054,13 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
               WHEN TRY_CAST(power AS DOUBLE) = 2
               THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE)) - dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))) - 1
               ELSE dfmetrics_div(
-                POWER(GREATEST(TRY_CAST(y_true AS DOUBLE), 0), 2 - TRY_CAST(power AS DOUBLE)),
+                COALESCE(
+                  POWER(
+                    CASE WHEN TRY_CAST(y_true AS DOUBLE) > 0 THEN TRY_CAST(y_true AS DOUBLE) END,
+                    2 - TRY_CAST(power AS DOUBLE)
+                  ),
+                  0
+                ),
                 (
                   1 - TRY_CAST(power AS DOUBLE)
                 ) * (

@@ -59,7 +59,7 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         y_true AS y_true_in,
         y_pred AS y_pred_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -78,45 +78,45 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         y_true_in AS cell_1,
         y_pred_in AS cell_2
       FROM dm_kept_6
-    ), dm_totals_10 AS (
+    ), dm_values_13 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS value_10,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_11,
+        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS value_12
+      FROM dm_values_7
+    ), dm_totals_14 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
-        dfmetrics_sum((
-          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_pred_in)
-        )) AS sum_8,
+        dfmetrics_sum(CASE WHEN value_10 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
         CASE
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_pred_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
-          )
+          WHEN dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0 AND TRY_CAST(weight_in AS DOUBLE) < 0)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_pred_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_11
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
               OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+            AND NOT value_12
           )
           THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
           ELSE (
@@ -125,40 +125,39 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
             OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_pred_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_11
               OR dfmetrics_is_float(y_pred_in)
-              AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+              AND value_12
             )
           )
         END AS screen_9
-      FROM dm_values_7
+      FROM dm_values_13
       GROUP BY
         group_key,
         cell_1,
         cell_2
-    ), dm_values_11 AS (
+    ), dm_values_15 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         sum_8 AS cell_3,
         CASE WHEN screen_9 THEN 1 ELSE 0 END AS nan_4
-      FROM dm_totals_10
-    ), dm_totals_12 AS (
+      FROM dm_totals_14
+    ), dm_totals_16 AS (
       SELECT
         group_key,
         MAX(nan_4) AS nan_5
-      FROM dm_values_11
+      FROM dm_values_15
       GROUP BY
         group_key
-    ), dm_joined_13 AS (
+    ), dm_joined_17 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -166,58 +165,58 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         b.nan_5 AS nan_5
-      FROM dm_values_11 AS a
-      LEFT JOIN dm_totals_12 AS b
+      FROM dm_values_15 AS a
+      LEFT JOIN dm_totals_16 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_14 AS (
+    ), dm_kept_18 AS (
       SELECT
         *
-      FROM dm_joined_13
+      FROM dm_joined_17
       WHERE
         nan_5 = 0
-    ), dm_values_20 AS (
+    ), dm_values_24 AS (
       SELECT
         group_key,
-        cell_1 AS y_true_16,
-        cell_2 AS y_pred_17,
-        cell_3 AS count_18
-      FROM dm_kept_14
-    ), dm_kept_15 AS (
+        cell_1 AS y_true_20,
+        cell_2 AS y_pred_21,
+        cell_3 AS count_22
+      FROM dm_kept_18
+    ), dm_kept_19 AS (
       SELECT
         *
-      FROM dm_totals_12
+      FROM dm_totals_16
       WHERE
         nan_5 = 1
-    ), dm_values_19 AS (
+    ), dm_values_23 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS count_18
-      FROM dm_kept_15
-    ), dm_stacked_21 AS (
+        CAST('NaN' AS DOUBLE) AS count_22
+      FROM dm_kept_19
+    ), dm_stacked_25 AS (
       SELECT
         group_key,
-        y_true_16,
-        y_pred_17,
-        count_18
-      FROM dm_values_20
+        y_true_20,
+        y_pred_21,
+        count_22
+      FROM dm_values_24
       UNION ALL
       SELECT
         group_key,
-        NULL AS y_true_16,
-        NULL AS y_pred_17,
-        count_18
-      FROM dm_values_19
+        NULL AS y_true_20,
+        NULL AS y_pred_21,
+        count_22
+      FROM dm_values_23
     )
     SELECT
       UNNEST(group_key),
-      dm_result.y_true_16 AS "y_true",
-      dm_result.y_pred_17 AS "y_pred",
-      dm_result.count_18 AS "count"
-    FROM dm_stacked_21 AS dm_result
+      dm_result.y_true_20 AS "y_true",
+      dm_result.y_pred_21 AS "y_pred",
+      dm_result.count_22 AS "count"
+    FROM dm_stacked_25 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.y_true_16 ASC,
-      dm_result.y_pred_17 ASC
+      dm_result.y_true_20 ASC,
+      dm_result.y_pred_21 ASC
   );
 COMMENT ON MACRO TABLE confusion_matrix IS 'A row for each pair of classes that occurs: y_true, y_pred and its count or weight. [dfmetrics format 1]';
 
@@ -230,7 +229,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         y_true AS y_true_in,
         y_pred AS y_pred_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -249,45 +248,45 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         y_true_in AS cell_1,
         y_pred_in AS cell_2
       FROM dm_kept_6
-    ), dm_totals_10 AS (
+    ), dm_values_13 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS value_10,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_11,
+        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS value_12
+      FROM dm_values_7
+    ), dm_totals_14 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
-        dfmetrics_sum((
-          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_pred_in)
-        )) AS sum_8,
+        dfmetrics_sum(CASE WHEN value_10 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
         CASE
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_pred_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
-          )
+          WHEN dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0 AND TRY_CAST(weight_in AS DOUBLE) < 0)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_pred_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_11
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
               OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+            AND NOT value_12
           )
           THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
           ELSE (
@@ -296,40 +295,39 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
             OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_pred_in IS NOT NULL
+            value_10
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
             AND (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_11
               OR dfmetrics_is_float(y_pred_in)
-              AND ISNAN(TRY_CAST(y_pred_in AS DOUBLE))
+              AND value_12
             )
           )
         END AS screen_9
-      FROM dm_values_7
+      FROM dm_values_13
       GROUP BY
         group_key,
         cell_1,
         cell_2
-    ), dm_values_11 AS (
+    ), dm_values_15 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         sum_8 AS cell_3,
         CASE WHEN screen_9 THEN 1 ELSE 0 END AS nan_4
-      FROM dm_totals_10
-    ), dm_totals_12 AS (
+      FROM dm_totals_14
+    ), dm_totals_16 AS (
       SELECT
         group_key,
         MAX(nan_4) AS nan_5
-      FROM dm_values_11
+      FROM dm_values_15
       GROUP BY
         group_key
-    ), dm_joined_13 AS (
+    ), dm_joined_17 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -337,16 +335,16 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         b.nan_5 AS nan_5
-      FROM dm_values_11 AS a
-      LEFT JOIN dm_totals_12 AS b
+      FROM dm_values_15 AS a
+      LEFT JOIN dm_totals_16 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_14 AS (
+    ), dm_kept_18 AS (
       SELECT
         *
-      FROM dm_joined_13
+      FROM dm_joined_17
       WHERE
         nan_5 = 0
-    ), dm_values_21 AS (
+    ), dm_values_25 AS (
       SELECT
         group_key,
         CASE
@@ -355,9 +353,9 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           WHEN dfmetrics_is_integer(cell_1)
           THEN CAST(cell_1 AS TEXT)
           ELSE CAST(TRY_CAST(TRY_CAST(cell_1 AS DOUBLE) AS INT128) AS TEXT)
-        END AS label_16,
-        cell_1 AS shown_17,
-        cell_3 AS actual_18,
+        END AS label_20,
+        cell_1 AS shown_21,
+        cell_3 AS actual_22,
         CASE
           WHEN CASE
             WHEN dfmetrics_is_text(cell_1) OR dfmetrics_is_text(cell_2)
@@ -374,9 +372,9 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           END
           THEN cell_3
           ELSE 0
-        END AS hits_19
-      FROM dm_kept_14
-    ), dm_values_22 AS (
+        END AS hits_23
+      FROM dm_kept_18
+    ), dm_values_26 AS (
       SELECT
         group_key,
         CASE
@@ -385,94 +383,94 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           WHEN dfmetrics_is_integer(cell_2)
           THEN CAST(cell_2 AS TEXT)
           ELSE CAST(TRY_CAST(TRY_CAST(cell_2 AS DOUBLE) AS INT128) AS TEXT)
-        END AS label_16,
-        cell_2 AS shown_17,
-        cell_3 AS predicted_20
-      FROM dm_kept_14
-    ), dm_stacked_26 AS (
+        END AS label_20,
+        cell_2 AS shown_21,
+        cell_3 AS predicted_24
+      FROM dm_kept_18
+    ), dm_stacked_30 AS (
       SELECT
         group_key,
-        label_16,
-        shown_17,
-        actual_18,
-        hits_19,
-        NULL AS predicted_20
-      FROM dm_values_21
+        label_20,
+        shown_21,
+        actual_22,
+        hits_23,
+        NULL AS predicted_24
+      FROM dm_values_25
       UNION ALL
       SELECT
         group_key,
-        label_16,
-        shown_17,
-        NULL AS actual_18,
-        NULL AS hits_19,
-        predicted_20
-      FROM dm_values_22
-    ), dm_totals_27 AS (
+        label_20,
+        shown_21,
+        NULL AS actual_22,
+        NULL AS hits_23,
+        predicted_24
+      FROM dm_values_26
+    ), dm_totals_31 AS (
       SELECT
         group_key,
-        label_16,
-        shown_17,
-        dfmetrics_sum(actual_18) AS actual_23,
-        dfmetrics_sum(hits_19) AS hits_24,
-        dfmetrics_sum(predicted_20) AS predicted_25
-      FROM dm_stacked_26
+        label_20,
+        shown_21,
+        dfmetrics_sum(actual_22) AS actual_27,
+        dfmetrics_sum(hits_23) AS hits_28,
+        dfmetrics_sum(predicted_24) AS predicted_29
+      FROM dm_stacked_30
       GROUP BY
         group_key,
-        label_16,
-        shown_17
-    ), dm_values_34 AS (
+        label_20,
+        shown_21
+    ), dm_values_38 AS (
       SELECT
         group_key,
-        shown_17 AS label_28,
-        dfmetrics_div(hits_24, predicted_25) AS precision_29,
-        dfmetrics_div(hits_24, actual_23) AS recall_30,
-        dfmetrics_div(2 * hits_24, actual_23 + predicted_25) AS f1_31,
-        actual_23 AS support_32
-      FROM dm_totals_27
-    ), dm_kept_15 AS (
+        shown_21 AS label_32,
+        dfmetrics_div(hits_28, predicted_29) AS precision_33,
+        dfmetrics_div(hits_28, actual_27) AS recall_34,
+        dfmetrics_div(2 * hits_28, actual_27 + predicted_29) AS f1_35,
+        actual_27 AS support_36
+      FROM dm_totals_31
+    ), dm_kept_19 AS (
       SELECT
         *
-      FROM dm_totals_12
+      FROM dm_totals_16
       WHERE
         nan_5 = 1
-    ), dm_values_33 AS (
+    ), dm_values_37 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS precision_29,
-        CAST('NaN' AS DOUBLE) AS recall_30,
-        CAST('NaN' AS DOUBLE) AS f1_31,
-        CAST('NaN' AS DOUBLE) AS support_32
-      FROM dm_kept_15
-    ), dm_stacked_35 AS (
+        CAST('NaN' AS DOUBLE) AS precision_33,
+        CAST('NaN' AS DOUBLE) AS recall_34,
+        CAST('NaN' AS DOUBLE) AS f1_35,
+        CAST('NaN' AS DOUBLE) AS support_36
+      FROM dm_kept_19
+    ), dm_stacked_39 AS (
       SELECT
         group_key,
-        label_28,
-        precision_29,
-        recall_30,
-        f1_31,
-        support_32
-      FROM dm_values_34
+        label_32,
+        precision_33,
+        recall_34,
+        f1_35,
+        support_36
+      FROM dm_values_38
       UNION ALL
       SELECT
         group_key,
-        NULL AS label_28,
-        precision_29,
-        recall_30,
-        f1_31,
-        support_32
-      FROM dm_values_33
+        NULL AS label_32,
+        precision_33,
+        recall_34,
+        f1_35,
+        support_36
+      FROM dm_values_37
     )
     SELECT
       UNNEST(group_key),
-      dm_result.label_28 AS "label",
-      dm_result.precision_29 AS "precision",
-      dm_result.recall_30 AS "recall",
-      dm_result.f1_31 AS "f1",
-      dm_result.support_32 AS "support"
-    FROM dm_stacked_35 AS dm_result
+      dm_result.label_32 AS "label",
+      dm_result.precision_33 AS "precision",
+      dm_result.recall_34 AS "recall",
+      dm_result.f1_35 AS "f1",
+      dm_result.support_36 AS "support"
+    FROM dm_stacked_39 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.label_28 ASC
+      dm_result.label_32 ASC
   );
 COMMENT ON MACRO TABLE classification_report IS 'A row for each class in either column: label, precision, recall, f1 and support. Precision is NULL for a class that is never predicted, and recall for one that never occurs. [dfmetrics format 1]';
 
@@ -485,7 +483,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         y_true AS y_true_in,
         y_score AS y_score_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -503,75 +501,66 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         *,
         GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score_in AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) AS cell_1
       FROM dm_kept_7
-    ), dm_totals_13 AS (
+    ), dm_values_17 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        TRY_CAST(weight_in AS DOUBLE) <> 0 AS value_13,
+        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AS value_14,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_15,
+        ISNAN(TRY_CAST(y_score_in AS DOUBLE)) AS value_16
+      FROM dm_values_8
+    ), dm_totals_18 AS (
       SELECT
         group_key,
         cell_1,
         dfmetrics_sum(
           CASE
-            WHEN y_true_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            WHEN y_true_in IS NOT NULL AND value_13
             THEN TRY_CAST(weight_in AS DOUBLE) * TRY_CAST(y_score_in AS DOUBLE)
           END
         ) AS sum_9,
         dfmetrics_sum(
           CASE
-            WHEN y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            WHEN y_score_in IS NOT NULL AND value_13
             THEN TRY_CAST(weight_in AS DOUBLE) * CAST(dfmetrics_is_positive(y_true_in, pos_label) AS DOUBLE)
           END
         ) AS sum_10,
-        dfmetrics_sum((
-          TRY_CAST(weight_in AS DOUBLE) * CONSTANT_OR_NULL(1, y_true_in, y_score_in)
-        )) AS sum_11,
+        dfmetrics_sum(CASE WHEN value_14 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_11,
         CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          WHEN dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(value_14 AND value_13)
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
+          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(value_14 AND value_13)
           THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
-          )
+          WHEN dfmetrics_any(value_14 AND value_13 AND TRY_CAST(weight_in AS DOUBLE) < 0)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN pos_label IS NOT NULL
           AND dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            value_14
+            AND value_13
             AND (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_15
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            value_14
+            AND value_13
             AND CASE
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
-              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_15
               ELSE dfmetrics_is_text(y_true_in)
             END
           )
           THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND NOT (
-              TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
-            )
-            AND NOT ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-          )
+          WHEN dfmetrics_any(value_14 AND value_13 AND NOT (
+            TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
+          ) AND NOT value_16)
           THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
           ELSE (
             dfmetrics_is_float(ANY_VALUE(weight_in))
@@ -579,24 +568,23 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+            value_14
+            AND value_13
             AND (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_15
               OR dfmetrics_is_float(y_score_in)
-              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+              AND value_16
             )
           )
         END AS screen_12
-      FROM dm_values_8
+      FROM dm_values_17
       GROUP BY
         group_key,
         cell_1
-    ), dm_values_14 AS (
+    ), dm_values_19 AS (
       SELECT
         group_key,
         cell_1,
@@ -621,15 +609,15 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           THEN 1
           ELSE 0
         END AS nan_5
-      FROM dm_totals_13
-    ), dm_totals_15 AS (
+      FROM dm_totals_18
+    ), dm_totals_20 AS (
       SELECT
         group_key,
         MAX(nan_5) AS nan_6
-      FROM dm_values_14
+      FROM dm_values_19
       GROUP BY
         group_key
-    ), dm_joined_16 AS (
+    ), dm_joined_21 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -638,63 +626,63 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         a.cell_4 AS cell_4,
         a.nan_5 AS nan_5,
         b.nan_6 AS nan_6
-      FROM dm_values_14 AS a
-      LEFT JOIN dm_totals_15 AS b
+      FROM dm_values_19 AS a
+      LEFT JOIN dm_totals_20 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_17 AS (
+    ), dm_kept_22 AS (
       SELECT
         *
-      FROM dm_joined_16
+      FROM dm_joined_21
       WHERE
         nan_6 = 0
-    ), dm_values_24 AS (
+    ), dm_values_29 AS (
       SELECT
         group_key,
-        cell_1 AS bin_19,
-        dfmetrics_div(cell_2, cell_4) AS mean_score_20,
-        dfmetrics_div(cell_3, cell_4) AS positive_rate_21,
-        cell_4 AS count_22
-      FROM dm_kept_17
-    ), dm_kept_18 AS (
+        cell_1 AS bin_24,
+        dfmetrics_div(cell_2, cell_4) AS mean_score_25,
+        dfmetrics_div(cell_3, cell_4) AS positive_rate_26,
+        cell_4 AS count_27
+      FROM dm_kept_22
+    ), dm_kept_23 AS (
       SELECT
         *
-      FROM dm_totals_15
+      FROM dm_totals_20
       WHERE
         nan_6 = 1
-    ), dm_values_23 AS (
+    ), dm_values_28 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS mean_score_20,
-        CAST('NaN' AS DOUBLE) AS positive_rate_21,
-        CAST('NaN' AS DOUBLE) AS count_22
-      FROM dm_kept_18
-    ), dm_stacked_25 AS (
+        CAST('NaN' AS DOUBLE) AS mean_score_25,
+        CAST('NaN' AS DOUBLE) AS positive_rate_26,
+        CAST('NaN' AS DOUBLE) AS count_27
+      FROM dm_kept_23
+    ), dm_stacked_30 AS (
       SELECT
         group_key,
-        bin_19,
-        mean_score_20,
-        positive_rate_21,
-        count_22
-      FROM dm_values_24
+        bin_24,
+        mean_score_25,
+        positive_rate_26,
+        count_27
+      FROM dm_values_29
       UNION ALL
       SELECT
         group_key,
-        NULL AS bin_19,
-        mean_score_20,
-        positive_rate_21,
-        count_22
-      FROM dm_values_23
+        NULL AS bin_24,
+        mean_score_25,
+        positive_rate_26,
+        count_27
+      FROM dm_values_28
     )
     SELECT
       UNNEST(group_key),
-      dm_result.bin_19 AS "bin",
-      dm_result.mean_score_20 AS "mean_score",
-      dm_result.positive_rate_21 AS "positive_rate",
-      dm_result.count_22 AS "count"
-    FROM dm_stacked_25 AS dm_result
+      dm_result.bin_24 AS "bin",
+      dm_result.mean_score_25 AS "mean_score",
+      dm_result.positive_rate_26 AS "positive_rate",
+      dm_result.count_27 AS "count"
+    FROM dm_stacked_30 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.bin_19 ASC
+      dm_result.bin_24 ASC
   );
 COMMENT ON MACRO TABLE calibration_curve IS 'A row for each bin that holds rows: bin, mean_score, positive_rate and count. Bins are equal ranges of probability, numbered from 1, that hold their upper edge. [dfmetrics format 1]';
 
@@ -707,7 +695,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         y_true AS y_true_in,
         y_score AS y_score_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -725,22 +713,18 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         *,
         TRY_CAST(y_score_in AS DOUBLE) AS cell_1
       FROM dm_kept_6
-    ), dm_totals_11 AS (
+    ), dm_values_13 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
+      FROM dm_values_7
+    ), dm_totals_14 AS (
       SELECT
         group_key,
         cell_1,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_8,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND NOT dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_9,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
         CASE
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
@@ -764,7 +748,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_12
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
@@ -776,9 +760,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
-              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
           )
@@ -796,17 +778,17 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_12
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
           )
         END AS screen_10
-      FROM dm_values_7
+      FROM dm_values_13
       GROUP BY
         group_key,
         cell_1
-    ), dm_values_12 AS (
+    ), dm_values_15 AS (
       SELECT
         group_key,
         cell_1,
@@ -832,15 +814,15 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           THEN 1
           ELSE 0
         END AS nan_4
-      FROM dm_totals_11
-    ), dm_totals_13 AS (
+      FROM dm_totals_14
+    ), dm_totals_16 AS (
       SELECT
         group_key,
         MAX(nan_4) AS nan_5
-      FROM dm_values_12
+      FROM dm_values_15
       GROUP BY
         group_key
-    ), dm_joined_14 AS (
+    ), dm_joined_17 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -848,32 +830,32 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         b.nan_5 AS nan_5
-      FROM dm_values_12 AS a
-      LEFT JOIN dm_totals_13 AS b
+      FROM dm_values_15 AS a
+      LEFT JOIN dm_totals_16 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_15 AS (
+    ), dm_kept_18 AS (
       SELECT
         *
-      FROM dm_joined_14
+      FROM dm_joined_17
       WHERE
         nan_5 = 0
-    ), dm_totals_23 AS (
+    ), dm_totals_26 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_17,
-        dfmetrics_sum(cell_2) AS sum_18,
-        dfmetrics_sum(cell_3) AS sum_19
-      FROM dm_kept_15
+        CAST(COUNT(*) AS DOUBLE) AS sum_20,
+        dfmetrics_sum(cell_2) AS sum_21,
+        dfmetrics_sum(cell_3) AS sum_22
+      FROM dm_kept_18
       GROUP BY
         group_key
-    ), dm_values_24 AS (
+    ), dm_values_27 AS (
       SELECT
         group_key,
-        sum_17 AS of_group_20,
-        sum_18 AS of_group_21,
-        sum_19 AS of_group_22
-      FROM dm_totals_23
-    ), dm_joined_25 AS (
+        sum_20 AS of_group_23,
+        sum_21 AS of_group_24,
+        sum_22 AS of_group_25
+      FROM dm_totals_26
+    ), dm_joined_28 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -881,151 +863,151 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.of_group_20 AS of_group_20,
-        b.of_group_21 AS of_group_21,
-        b.of_group_22 AS of_group_22
-      FROM dm_kept_15 AS a
-      LEFT JOIN dm_values_24 AS b
+        b.of_group_23 AS of_group_23,
+        b.of_group_24 AS of_group_24,
+        b.of_group_25 AS of_group_25
+      FROM dm_kept_18 AS a
+      LEFT JOIN dm_values_27 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_29 AS (
+    ), dm_values_32 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        of_group_20,
-        of_group_21,
-        of_group_22
-      FROM dm_joined_25
-    ), dm_ordered_30 AS (
+        of_group_23,
+        of_group_24,
+        of_group_25
+      FROM dm_joined_28
+    ), dm_ordered_33 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
-      FROM dm_values_29
-    ), dm_values_38 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
+      FROM dm_values_32
+    ), dm_values_41 AS (
       SELECT
         group_key,
-        of_group_20,
-        of_group_21,
-        of_group_22,
+        of_group_23,
+        of_group_24,
+        of_group_25,
         cell_1,
-        rank_26,
-        through_27,
-        through_28
-      FROM dm_ordered_30
-    ), dm_kept_35 AS (
+        rank_29,
+        through_30,
+        through_31
+      FROM dm_ordered_33
+    ), dm_kept_38 AS (
       SELECT
         *
-      FROM dm_ordered_30
+      FROM dm_ordered_33
       WHERE
-        rank_26 = 1
-    ), dm_values_36 AS (
+        rank_29 = 1
+    ), dm_values_39 AS (
       SELECT
         group_key,
-        of_group_20,
-        of_group_21,
-        of_group_22,
-        CAST('Infinity' AS DOUBLE) AS start_31,
-        0 AS start_32,
-        0 AS start_33,
-        0 AS start_34
-      FROM dm_kept_35
-    ), dm_values_37 AS (
+        of_group_23,
+        of_group_24,
+        of_group_25,
+        CAST('Infinity' AS DOUBLE) AS start_34,
+        0 AS start_35,
+        0 AS start_36,
+        0 AS start_37
+      FROM dm_kept_38
+    ), dm_values_40 AS (
       SELECT
         group_key,
-        of_group_20,
-        of_group_21,
-        of_group_22,
-        start_31 AS cell_1,
-        start_32 AS rank_26,
-        start_33 AS through_27,
-        start_34 AS through_28
-      FROM dm_values_36
-    ), dm_stacked_39 AS (
+        of_group_23,
+        of_group_24,
+        of_group_25,
+        start_34 AS cell_1,
+        start_35 AS rank_29,
+        start_36 AS through_30,
+        start_37 AS through_31
+      FROM dm_values_39
+    ), dm_stacked_42 AS (
       SELECT
         group_key,
-        of_group_20,
-        of_group_21,
-        of_group_22,
+        of_group_23,
+        of_group_24,
+        of_group_25,
         cell_1,
-        rank_26,
-        through_27,
-        through_28
-      FROM dm_values_38
+        rank_29,
+        through_30,
+        through_31
+      FROM dm_values_41
       UNION ALL
       SELECT
         group_key,
-        of_group_20,
-        of_group_21,
-        of_group_22,
+        of_group_23,
+        of_group_24,
+        of_group_25,
         cell_1,
-        rank_26,
-        through_27,
-        through_28
-      FROM dm_values_37
-    ), dm_kept_40 AS (
+        rank_29,
+        through_30,
+        through_31
+      FROM dm_values_40
+    ), dm_kept_43 AS (
       SELECT
         *
-      FROM dm_stacked_39
+      FROM dm_stacked_42
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_26 = 0
-        OR FLOOR(dfmetrics_div(rank_26 * (
+        OR rank_29 = 0
+        OR FLOOR(dfmetrics_div(rank_29 * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20)) <> FLOOR(dfmetrics_div((
-          rank_26 - 1
+        ), of_group_23)) <> FLOOR(dfmetrics_div((
+          rank_29 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20))
-    ), dm_values_46 AS (
+        ), of_group_23))
+    ), dm_values_49 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_41,
-        dfmetrics_div(through_28, of_group_22) AS fpr_42,
-        dfmetrics_div(through_27, of_group_21) AS tpr_43,
-        rank_26 AS place_44
-      FROM dm_kept_40
-    ), dm_kept_16 AS (
+        cell_1 AS threshold_44,
+        dfmetrics_div(through_31, of_group_25) AS fpr_45,
+        dfmetrics_div(through_30, of_group_24) AS tpr_46,
+        rank_29 AS place_47
+      FROM dm_kept_43
+    ), dm_kept_19 AS (
       SELECT
         *
-      FROM dm_totals_13
+      FROM dm_totals_16
       WHERE
         nan_5 = 1
-    ), dm_values_45 AS (
+    ), dm_values_48 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_41,
-        CAST('NaN' AS DOUBLE) AS fpr_42,
-        CAST('NaN' AS DOUBLE) AS tpr_43
-      FROM dm_kept_16
-    ), dm_stacked_47 AS (
+        CAST('NaN' AS DOUBLE) AS threshold_44,
+        CAST('NaN' AS DOUBLE) AS fpr_45,
+        CAST('NaN' AS DOUBLE) AS tpr_46
+      FROM dm_kept_19
+    ), dm_stacked_50 AS (
       SELECT
         group_key,
-        threshold_41,
-        fpr_42,
-        tpr_43,
-        place_44
-      FROM dm_values_46
+        threshold_44,
+        fpr_45,
+        tpr_46,
+        place_47
+      FROM dm_values_49
       UNION ALL
       SELECT
         group_key,
-        threshold_41,
-        fpr_42,
-        tpr_43,
-        NULL AS place_44
-      FROM dm_values_45
+        threshold_44,
+        fpr_45,
+        tpr_46,
+        NULL AS place_47
+      FROM dm_values_48
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_41 AS "threshold",
-      dm_result.fpr_42 AS "fpr",
-      dm_result.tpr_43 AS "tpr"
-    FROM dm_stacked_47 AS dm_result
+      dm_result.threshold_44 AS "threshold",
+      dm_result.fpr_45 AS "fpr",
+      dm_result.tpr_46 AS "tpr"
+    FROM dm_stacked_50 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_44 ASC
+      dm_result.place_47 ASC
   );
 COMMENT ON MACRO TABLE roc_curve IS 'The origin, then a row for each distinct score, descending: threshold, fpr and tpr. max_points keeps that many evenly spaced rows of each group, the ends among them. [dfmetrics format 1]';
 
@@ -1038,7 +1020,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         y_true AS y_true_in,
         y_score AS y_score_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -1056,22 +1038,18 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         *,
         TRY_CAST(y_score_in AS DOUBLE) AS cell_1
       FROM dm_kept_6
-    ), dm_totals_11 AS (
+    ), dm_values_13 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
+      FROM dm_values_7
+    ), dm_totals_14 AS (
       SELECT
         group_key,
         cell_1,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_8,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND NOT dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_9,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
         CASE
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
@@ -1095,7 +1073,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_12
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
@@ -1107,9 +1085,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
-              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
           )
@@ -1127,17 +1103,17 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_12
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
           )
         END AS screen_10
-      FROM dm_values_7
+      FROM dm_values_13
       GROUP BY
         group_key,
         cell_1
-    ), dm_values_12 AS (
+    ), dm_values_15 AS (
       SELECT
         group_key,
         cell_1,
@@ -1163,15 +1139,15 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           THEN 1
           ELSE 0
         END AS nan_4
-      FROM dm_totals_11
-    ), dm_totals_13 AS (
+      FROM dm_totals_14
+    ), dm_totals_16 AS (
       SELECT
         group_key,
         MAX(nan_4) AS nan_5
-      FROM dm_values_12
+      FROM dm_values_15
       GROUP BY
         group_key
-    ), dm_joined_14 AS (
+    ), dm_joined_17 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1179,32 +1155,32 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         b.nan_5 AS nan_5
-      FROM dm_values_12 AS a
-      LEFT JOIN dm_totals_13 AS b
+      FROM dm_values_15 AS a
+      LEFT JOIN dm_totals_16 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_15 AS (
+    ), dm_kept_18 AS (
       SELECT
         *
-      FROM dm_joined_14
+      FROM dm_joined_17
       WHERE
         nan_5 = 0
-    ), dm_totals_23 AS (
+    ), dm_totals_26 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_17,
-        dfmetrics_sum(cell_2) AS sum_18,
-        dfmetrics_sum(cell_3) AS sum_19
-      FROM dm_kept_15
+        CAST(COUNT(*) AS DOUBLE) AS sum_20,
+        dfmetrics_sum(cell_2) AS sum_21,
+        dfmetrics_sum(cell_3) AS sum_22
+      FROM dm_kept_18
       GROUP BY
         group_key
-    ), dm_values_24 AS (
+    ), dm_values_27 AS (
       SELECT
         group_key,
-        sum_17 AS of_group_20,
-        sum_18 AS of_group_21,
-        sum_19 AS of_group_22
-      FROM dm_totals_23
-    ), dm_joined_25 AS (
+        sum_20 AS of_group_23,
+        sum_21 AS of_group_24,
+        sum_22 AS of_group_25
+      FROM dm_totals_26
+    ), dm_joined_28 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1212,92 +1188,96 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.of_group_20 AS of_group_20,
-        b.of_group_21 AS of_group_21,
-        b.of_group_22 AS of_group_22
-      FROM dm_kept_15 AS a
-      LEFT JOIN dm_values_24 AS b
+        b.of_group_23 AS of_group_23,
+        b.of_group_24 AS of_group_24,
+        b.of_group_25 AS of_group_25
+      FROM dm_kept_18 AS a
+      LEFT JOIN dm_values_27 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_29 AS (
+    ), dm_values_32 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        of_group_20,
-        of_group_21,
-        of_group_22
-      FROM dm_joined_25
-    ), dm_ordered_30 AS (
+        of_group_23,
+        of_group_24,
+        of_group_25
+      FROM dm_joined_28
+    ), dm_ordered_33 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
-      FROM dm_values_29
-    ), dm_kept_31 AS (
-      SELECT
-        *
-      FROM dm_ordered_30
-      WHERE
-        TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_26 - 1 = 0
-        OR FLOOR(dfmetrics_div((
-          rank_26 - 1
-        ) * (
-          TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20 - 1)) <> FLOOR(dfmetrics_div((
-          rank_26 - 1 - 1
-        ) * (
-          TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20 - 1))
-    ), dm_values_37 AS (
-      SELECT
-        group_key,
-        cell_1 AS threshold_32,
-        dfmetrics_div(through_27, through_27 + through_28) AS precision_33,
-        dfmetrics_div(through_27, of_group_21) AS recall_34,
-        rank_26 AS place_35
-      FROM dm_kept_31
-    ), dm_kept_16 AS (
-      SELECT
-        *
-      FROM dm_totals_13
-      WHERE
-        nan_5 = 1
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
+      FROM dm_values_32
     ), dm_values_36 AS (
       SELECT
-        group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_32,
-        CAST('NaN' AS DOUBLE) AS precision_33,
-        CAST('NaN' AS DOUBLE) AS recall_34
-      FROM dm_kept_16
-    ), dm_stacked_38 AS (
+        *,
+        rank_29 - 1 AS value_34,
+        of_group_23 - 1 AS value_35
+      FROM dm_ordered_33
+    ), dm_kept_37 AS (
+      SELECT
+        *
+      FROM dm_values_36
+      WHERE
+        TRY_CAST(max_points AS DOUBLE) IS NULL
+        OR value_34 = 0
+        OR FLOOR(dfmetrics_div(value_34 * (
+          TRY_CAST(max_points AS DOUBLE) - 1
+        ), value_35)) <> FLOOR(dfmetrics_div((
+          value_34 - 1
+        ) * (
+          TRY_CAST(max_points AS DOUBLE) - 1
+        ), value_35))
+    ), dm_values_43 AS (
       SELECT
         group_key,
-        threshold_32,
-        precision_33,
-        recall_34,
-        place_35
-      FROM dm_values_37
+        cell_1 AS threshold_38,
+        dfmetrics_div(through_30, through_30 + through_31) AS precision_39,
+        dfmetrics_div(through_30, of_group_24) AS recall_40,
+        rank_29 AS place_41
+      FROM dm_kept_37
+    ), dm_kept_19 AS (
+      SELECT
+        *
+      FROM dm_totals_16
+      WHERE
+        nan_5 = 1
+    ), dm_values_42 AS (
+      SELECT
+        group_key,
+        CAST('NaN' AS DOUBLE) AS threshold_38,
+        CAST('NaN' AS DOUBLE) AS precision_39,
+        CAST('NaN' AS DOUBLE) AS recall_40
+      FROM dm_kept_19
+    ), dm_stacked_44 AS (
+      SELECT
+        group_key,
+        threshold_38,
+        precision_39,
+        recall_40,
+        place_41
+      FROM dm_values_43
       UNION ALL
       SELECT
         group_key,
-        threshold_32,
-        precision_33,
-        recall_34,
-        NULL AS place_35
-      FROM dm_values_36
+        threshold_38,
+        precision_39,
+        recall_40,
+        NULL AS place_41
+      FROM dm_values_42
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_32 AS "threshold",
-      dm_result.precision_33 AS "precision",
-      dm_result.recall_34 AS "recall"
-    FROM dm_stacked_38 AS dm_result
+      dm_result.threshold_38 AS "threshold",
+      dm_result.precision_39 AS "precision",
+      dm_result.recall_40 AS "recall"
+    FROM dm_stacked_44 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_35 ASC
+      dm_result.place_41 ASC
   );
 COMMENT ON MACRO TABLE pr_curve IS 'A row for each distinct score, descending: threshold, precision and recall. max_points is as in roc_curve. It lacks scikit-learn''s last point, which has no threshold. [dfmetrics format 1]';
 
@@ -1310,7 +1290,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         y_true AS y_true_in,
         y_score AS y_score_in,
         weight AS weight_in,
-        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END)} AS group_key
+        {'_0': *COLUMNS(CASE WHEN LENGTH(group_by) = 0 THEN ['dfmetrics_all'] ELSE CAST(group_by AS TEXT[]) END)} AS group_key
       FROM (
         SELECT
           0 AS dfmetrics_all,
@@ -1328,22 +1308,18 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         *,
         TRY_CAST(y_score_in AS DOUBLE) AS cell_1
       FROM dm_kept_6
-    ), dm_totals_11 AS (
+    ), dm_values_13 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
+      FROM dm_values_7
+    ), dm_totals_14 AS (
       SELECT
         group_key,
         cell_1,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_8,
-        dfmetrics_sum(
-          CASE
-            WHEN y_score_in IS NOT NULL AND NOT dfmetrics_is_positive(y_true_in, pos_label)
-            THEN TRY_CAST(weight_in AS DOUBLE)
-          END
-        ) AS sum_9,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
         CASE
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
@@ -1367,7 +1343,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
-            AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+            AND NOT value_12
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
@@ -1379,9 +1355,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0
-              AND TRY_CAST(y_true_in AS DOUBLE) <> 1
-              AND NOT ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
           )
@@ -1399,17 +1373,17 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
-              AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+              AND value_12
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
           )
         END AS screen_10
-      FROM dm_values_7
+      FROM dm_values_13
       GROUP BY
         group_key,
         cell_1
-    ), dm_values_12 AS (
+    ), dm_values_15 AS (
       SELECT
         group_key,
         cell_1,
@@ -1435,15 +1409,15 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           THEN 1
           ELSE 0
         END AS nan_4
-      FROM dm_totals_11
-    ), dm_totals_13 AS (
+      FROM dm_totals_14
+    ), dm_totals_16 AS (
       SELECT
         group_key,
         MAX(nan_4) AS nan_5
-      FROM dm_values_12
+      FROM dm_values_15
       GROUP BY
         group_key
-    ), dm_joined_14 AS (
+    ), dm_joined_17 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1451,32 +1425,32 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         b.nan_5 AS nan_5
-      FROM dm_values_12 AS a
-      LEFT JOIN dm_totals_13 AS b
+      FROM dm_values_15 AS a
+      LEFT JOIN dm_totals_16 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_15 AS (
+    ), dm_kept_18 AS (
       SELECT
         *
-      FROM dm_joined_14
+      FROM dm_joined_17
       WHERE
         nan_5 = 0
-    ), dm_totals_23 AS (
+    ), dm_totals_26 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_17,
-        dfmetrics_sum(cell_2) AS sum_18,
-        dfmetrics_sum(cell_3) AS sum_19
-      FROM dm_kept_15
+        CAST(COUNT(*) AS DOUBLE) AS sum_20,
+        dfmetrics_sum(cell_2) AS sum_21,
+        dfmetrics_sum(cell_3) AS sum_22
+      FROM dm_kept_18
       GROUP BY
         group_key
-    ), dm_values_24 AS (
+    ), dm_values_27 AS (
       SELECT
         group_key,
-        sum_17 AS of_group_20,
-        sum_18 AS of_group_21,
-        sum_19 AS of_group_22
-      FROM dm_totals_23
-    ), dm_joined_25 AS (
+        sum_20 AS of_group_23,
+        sum_21 AS of_group_24,
+        sum_22 AS of_group_25
+      FROM dm_totals_26
+    ), dm_joined_28 AS (
       SELECT
         a.group_key AS group_key,
         a.cell_1 AS cell_1,
@@ -1484,121 +1458,130 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         a.cell_3 AS cell_3,
         a.nan_4 AS nan_4,
         a.nan_5 AS nan_5,
-        b.of_group_20 AS of_group_20,
-        b.of_group_21 AS of_group_21,
-        b.of_group_22 AS of_group_22
-      FROM dm_kept_15 AS a
-      LEFT JOIN dm_values_24 AS b
+        b.of_group_23 AS of_group_23,
+        b.of_group_24 AS of_group_24,
+        b.of_group_25 AS of_group_25
+      FROM dm_kept_18 AS a
+      LEFT JOIN dm_values_27 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_29 AS (
+    ), dm_values_32 AS (
       SELECT
         group_key,
         cell_1,
         cell_2,
         cell_3,
-        of_group_20,
-        of_group_21,
-        of_group_22
-      FROM dm_joined_25
-    ), dm_ordered_30 AS (
+        of_group_23,
+        of_group_24,
+        of_group_25
+      FROM dm_joined_28
+    ), dm_ordered_33 AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_26,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_27,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_28
-      FROM dm_values_29
-    ), dm_kept_31 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
+        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
+        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
+      FROM dm_values_32
+    ), dm_values_36 AS (
+      SELECT
+        *,
+        rank_29 - 1 AS value_34,
+        of_group_23 - 1 AS value_35
+      FROM dm_ordered_33
+    ), dm_kept_37 AS (
       SELECT
         *
-      FROM dm_ordered_30
+      FROM dm_values_36
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_26 - 1 = 0
-        OR FLOOR(dfmetrics_div((
-          rank_26 - 1
+        OR value_34 = 0
+        OR FLOOR(dfmetrics_div(value_34 * (
+          TRY_CAST(max_points AS DOUBLE) - 1
+        ), value_35)) <> FLOOR(dfmetrics_div((
+          value_34 - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20 - 1)) <> FLOOR(dfmetrics_div((
-          rank_26 - 1 - 1
-        ) * (
-          TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_20 - 1))
-    ), dm_values_43 AS (
+        ), value_35))
+    ), dm_values_50 AS (
+      SELECT
+        *,
+        2 * through_30 AS value_49
+      FROM dm_kept_37
+    ), dm_values_51 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_32,
-        through_27 AS tp_33,
-        through_28 AS fp_34,
-        GREATEST(of_group_21 - through_27, 0) AS fn_35,
-        GREATEST(of_group_22 - through_28, 0) AS tn_36,
-        dfmetrics_div(through_27, through_27 + through_28) AS precision_37,
-        dfmetrics_div(through_27, of_group_21) AS recall_38,
-        dfmetrics_div(through_28, of_group_22) AS fpr_39,
-        dfmetrics_div(2 * through_27, 2 * through_27 + GREATEST(of_group_21 - through_27, 0) + through_28) AS f1_40,
-        rank_26 AS place_41
-      FROM dm_kept_31
-    ), dm_kept_16 AS (
+        cell_1 AS threshold_38,
+        through_30 AS tp_39,
+        through_31 AS fp_40,
+        GREATEST(of_group_24 - through_30, 0) AS fn_41,
+        GREATEST(of_group_25 - through_31, 0) AS tn_42,
+        dfmetrics_div(through_30, through_30 + through_31) AS precision_43,
+        dfmetrics_div(through_30, of_group_24) AS recall_44,
+        dfmetrics_div(through_31, of_group_25) AS fpr_45,
+        dfmetrics_div(value_49, value_49 + GREATEST(of_group_24 - through_30, 0) + through_31) AS f1_46,
+        rank_29 AS place_47
+      FROM dm_values_50
+    ), dm_kept_19 AS (
       SELECT
         *
-      FROM dm_totals_13
+      FROM dm_totals_16
       WHERE
         nan_5 = 1
-    ), dm_values_42 AS (
+    ), dm_values_48 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_32,
-        CAST('NaN' AS DOUBLE) AS tp_33,
-        CAST('NaN' AS DOUBLE) AS fp_34,
-        CAST('NaN' AS DOUBLE) AS fn_35,
-        CAST('NaN' AS DOUBLE) AS tn_36,
-        CAST('NaN' AS DOUBLE) AS precision_37,
-        CAST('NaN' AS DOUBLE) AS recall_38,
-        CAST('NaN' AS DOUBLE) AS fpr_39,
-        CAST('NaN' AS DOUBLE) AS f1_40
-      FROM dm_kept_16
-    ), dm_stacked_44 AS (
+        CAST('NaN' AS DOUBLE) AS threshold_38,
+        CAST('NaN' AS DOUBLE) AS tp_39,
+        CAST('NaN' AS DOUBLE) AS fp_40,
+        CAST('NaN' AS DOUBLE) AS fn_41,
+        CAST('NaN' AS DOUBLE) AS tn_42,
+        CAST('NaN' AS DOUBLE) AS precision_43,
+        CAST('NaN' AS DOUBLE) AS recall_44,
+        CAST('NaN' AS DOUBLE) AS fpr_45,
+        CAST('NaN' AS DOUBLE) AS f1_46
+      FROM dm_kept_19
+    ), dm_stacked_52 AS (
       SELECT
         group_key,
-        threshold_32,
-        tp_33,
-        fp_34,
-        fn_35,
-        tn_36,
-        precision_37,
-        recall_38,
-        fpr_39,
-        f1_40,
-        place_41
-      FROM dm_values_43
+        threshold_38,
+        tp_39,
+        fp_40,
+        fn_41,
+        tn_42,
+        precision_43,
+        recall_44,
+        fpr_45,
+        f1_46,
+        place_47
+      FROM dm_values_51
       UNION ALL
       SELECT
         group_key,
-        threshold_32,
-        tp_33,
-        fp_34,
-        fn_35,
-        tn_36,
-        precision_37,
-        recall_38,
-        fpr_39,
-        f1_40,
-        NULL AS place_41
-      FROM dm_values_42
+        threshold_38,
+        tp_39,
+        fp_40,
+        fn_41,
+        tn_42,
+        precision_43,
+        recall_44,
+        fpr_45,
+        f1_46,
+        NULL AS place_47
+      FROM dm_values_48
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_32 AS "threshold",
-      dm_result.tp_33 AS "tp",
-      dm_result.fp_34 AS "fp",
-      dm_result.fn_35 AS "fn",
-      dm_result.tn_36 AS "tn",
-      dm_result.precision_37 AS "precision",
-      dm_result.recall_38 AS "recall",
-      dm_result.fpr_39 AS "fpr",
-      dm_result.f1_40 AS "f1"
-    FROM dm_stacked_44 AS dm_result
+      dm_result.threshold_38 AS "threshold",
+      dm_result.tp_39 AS "tp",
+      dm_result.fp_40 AS "fp",
+      dm_result.fn_41 AS "fn",
+      dm_result.tn_42 AS "tn",
+      dm_result.precision_43 AS "precision",
+      dm_result.recall_44 AS "recall",
+      dm_result.fpr_45 AS "fpr",
+      dm_result.f1_46 AS "f1"
+    FROM dm_stacked_52 AS dm_result
     ORDER BY
       dm_result.group_key ASC,
-      dm_result.place_41 ASC
+      dm_result.place_47 ASC
   );
 COMMENT ON MACRO TABLE threshold_table IS 'A row for each distinct score, descending, for the rule y_score >= threshold. The columns are threshold, tp, fp, fn, tn, precision, recall, fpr and f1. max_points is as in roc_curve. [dfmetrics format 1]';

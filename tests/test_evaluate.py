@@ -204,13 +204,34 @@ def test_errors_name_the_remedy(metrics, request_, message):
         dm.evaluate(FRAME, metrics, **({"y_true": "y", "y_pred": "old"} | request_))
 
 
-def test_lazy_relations_keep_their_own_input(tmp_path):
+def test_lazy_relations_keep_their_own_input_and_store_nothing(tmp_path):
     with duckdb.connect(tmp_path / "user.duckdb") as con:
         con.execute("CREATE TABLE t AS FROM FRAME")
+        dm.evaluate(con.table("t"), "mae", y_true="y", y_pred="old").fetchall()
     with duckdb.connect(tmp_path / "user.duckdb", read_only=True) as con:
+        assert con.sql("SHOW TABLES").fetchall() == [("t",)]
         parts = [con.sql(f"FROM t WHERE device = {device}") for device in (1, 2)]
         results = [dm.evaluate(part, "mae", y_true="y", y_pred="old") for part in parts]
         assert [result.fetchall()[0][-1] for result in results] == [1.25, 2.0]
+
+
+def test_a_relation_is_read_when_its_result_is():
+    con = duckdb.connect()
+    con.execute("CREATE TABLE t AS SELECT 1 AS y, 3 AS p")
+    result = dm.evaluate(con.table("t"), "mae", y_true="y", y_pred="p")
+    con.execute("UPDATE t SET p = 5")
+    assert result.fetchall() == [("p", 1, 0, 4)]
+
+
+@pytest.mark.parametrize("keys", [[1, 2, 3], [3, 2, 1], [None, 1, 2], ["B", "a", "é"], [2, 1, 2]])
+def test_keys_in_runs(keys):
+    rows = {"relevance": [1, 0, 0, 1, 1, 1], "score": [2, 1] * 3}
+    frame = pl.DataFrame({"q": [key for key in keys for _ in range(2)], **rows})
+    result = dm.evaluate(frame, "ap", relevance="relevance", score="score", by="q")
+    wanted = dict(zip(keys, [1, 1 / 2, 1], strict=True))
+    # Query 2 then ranks two relevant documents first, and the third ties with a miss.
+    wanted |= {2: (2 + (3 / 3 + 3 / 4) / 2) / 3} if keys == [2, 1, 2] else {}
+    assert dict(result.select("q", "ap").rows()) == pytest.approx(wanted)
 
 
 def test_missing_values_in_pandas_are_left_out():

@@ -47,6 +47,20 @@ def test_is_public_named_documented_and_native(metric):
     assert b"Anonymous" not in expression.meta.serialize(format="json").encode()
 
 
+@pytest.mark.parametrize("weight", [None, "w"])
+@pytest.mark.parametrize("name", ["mae", "r2", "mape", "f1_score", "accuracy", "log_loss"])
+def test_sums_stream(name, weight):
+    frame = pl.LazyFrame({"g": [1, 2, 1], "y": 1, "p": 1.0, "w": 1.0})
+
+    def fallbacks(query):
+        graph = query.show_graph(raw_output=True, plan_stage="physical", engine="streaming")
+        return graph.count("in-memory-map") + graph.count("multiplexer")
+
+    metric = getattr(dm, name)("y", "p", weight=weight)
+    assert fallbacks(frame.select(metric)) == fallbacks(frame.group_by("g").agg(metric)) == 0
+    assert fallbacks(frame.group_by("g").agg(dm.roc_auc("y", "p"))) > 0
+
+
 def test_a_cutoff_is_in_the_name():
     assert dm.ndcg("rel", "score", k=np.int64(10)).meta.output_name() == "ndcg@10"
     assert dm.top_k_accuracy("y", "p").meta.output_name() == "top_k_accuracy"

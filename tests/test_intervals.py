@@ -76,6 +76,25 @@ def test_auc_gets_delong(reports):
     assert row[-3:-1] == pytest.approx(stats.t.interval(0.95, 199, wins.mean(), error), rel=1e-6)
 
 
+@pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
+def test_unweighted_scores_get_the_oracles_variance(reports, name):
+    """Group g's scores are rounded to multiples of 4^-g, from all tied to hardly any."""
+    steps = 4 ** pl.col("g")
+    frame = predictions(240).with_columns(g=pl.col("g") % 4)
+    frame = frame.with_columns(p=(pl.col("old") * steps).floor() / steps)
+    result = reports.evaluate(frame, name, y_true="y", y_score="p", by="g", ci=0.95)
+    for g, *_, value, low, high in result.rows():
+        y, p = frame.filter(g=g).select("y", "p").to_numpy().T
+        up, down = (
+            np.array([AGGREGATE[name](y, p, 1 + step * row) for row in np.eye(len(y))])
+            for step in (1e-5, -1e-5)
+        )
+        spread = np.sum(((up - down) / 2e-5) ** 2)
+        trials = value * (1 - value) / max(spread, 1e-20)
+        wanted = proportion_confint(value * trials, trials, method="wilson")
+        assert (low, high) == pytest.approx(wanted, abs=1e-7), g
+
+
 @pytest.mark.parametrize("cluster", [None, "user"])
 def test_every_engine_gives_the_same_intervals(reports, cluster):
     frame, metrics = predictions(160), ["r2", "macro_f1", "average_precision"]

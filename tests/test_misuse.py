@@ -62,6 +62,12 @@ def test_bad_data(engine, name, roles, values, message):
         engine.one(pl.DataFrame(dict(zip(roles, values, strict=True))), name)
 
 
+def test_a_zero_target_under_a_negative_exponent(engine):
+    frame = pl.DataFrame({"y_true": [0.0], "y_pred": [1.0]})
+    with pytest.raises(Exception, match="dfmetrics: y_true must be positive"):
+        engine.one(frame, "tweedie_deviance", power=3)
+
+
 def test_rows_that_are_left_out_are_not_misuse(engine):
     columns = {"y_true": [1, 0, 7, None, 9], "y_score": [0.5, 0.5, None, 3.0, -2.0]}
     frame = pl.DataFrame(columns | {"weight": [1, 1, -1, -1, 0]})

@@ -107,6 +107,32 @@ def test_r2_of_timestamps(engine, weighted):
     assert engine.one(frame, "r2") == pytest.approx(float(exact), rel=1e-6)
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_target_that_is_constant_but_for_rounding(engine, weighted):
+    targets = {
+        "long": [123456.789] * 3000,
+        "one ulp": [0.3, 0.1 + 0.2] * 3,
+        "small": [3e-100] * 7,
+        "varies": [1.0, 1 + 2**-40] * 4,
+    }
+    frame = pl.DataFrame({"g": list(targets), "y_true": list(targets.values())}).explode("y_true")
+    frame = frame.with_columns(y_pred="y_true", **({"weight": 2.0} if weighted else {}))
+    wanted = dict.fromkeys(targets) | {"varies": 1}
+    assert engine.run(frame, [Call("r2"), Call("explained_variance")], "g") == [wanted] * 2
+    assert engine.one(frame.filter(g="long"), "r2") is None
+
+
+@pytest.mark.parametrize(
+    ("dtype", "label"), [(pl.Int8, -1), (pl.UInt8, 2), (pl.Int64, -(2**63)), (pl.UInt64, 2**63)]
+)
+def test_no_integer_passes_for_a_binary_label(start, dtype, label):
+    frame = pl.DataFrame({"y_true": [0, 1, 1], "y_pred": pl.Series([0, 1, label], dtype=dtype)})
+    for name in ("polars", "macros", "polars-report", "duckdb"):
+        assert start(name).one(frame[:2], "f1_score") == 1
+        with pytest.raises(Exception, match="dfmetrics: y_pred must hold 0 and 1"):
+            start(name).one(frame, "f1_score")
+
+
 def test_tiny_numbers(engine):
     frame = pl.DataFrame({"y_true": [0, 1, 0], "y_score": [1e-300, 0.5, 1e-200]})
     check(engine, frame, frame, Call("brier_score"), Call("log_loss"), Call("roc_auc"))

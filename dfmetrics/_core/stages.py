@@ -124,11 +124,11 @@ class Rows(Stage):
 
     def spreads(self, x: Term) -> Term:
         """Whether the variance is more than rounding."""
-        size = shortcut(self.aggregate("sample", TRUE, x), self.mean(x))
-        beyond_rounding = ~(sqrt(self.variance(x)) < CONSTANT * abs(size))
+        deviation = sqrt(self.variance(x))
+        exact = self.varies(x) & ~(deviation < CONSTANT * abs(self.max(x)))
         # Only an engine's own unweighted variance is sure to round so little.
-        exact = beyond_rounding & self.varies(x)
-        return shortcut(beyond_rounding, exact) if self.weight is ONE else exact
+        quick = ~(deviation < CONSTANT * abs(self.aggregate("sample", TRUE, x)))
+        return shortcut(quick, exact) if self.weight is ONE else exact
 
     def median(self, x: Term) -> Term:
         order = Order(self, x)

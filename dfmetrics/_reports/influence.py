@@ -26,6 +26,7 @@ from dfmetrics._core.algebra import (
     indicator,
     outermost,
     present,
+    rewriter,
     sqrt,
     substitute,
     total_of,
@@ -89,7 +90,7 @@ class Piece:
 
 
 def influence(formula: Formula) -> list[Piece]:
-    value = resolve(formula.value, native=False)
+    value = rewriter(_cancel_counts)(resolve(formula.value, native=False))
     if value.op == "when" and value.args[2] is NULL:
         # Where the metric is undefined, so is its interval.
         value = value.args[1]
@@ -100,6 +101,14 @@ def influence(formula: Formula) -> list[Piece]:
         if (factor := derivative(value, total)) is not ZERO
         for piece in split[total.args[0].op](factor, *total.args)
     ]
+
+
+def _cancel_counts(term: Term) -> Term | None:
+    """A ratio of two means is the ratio of their sums, whose derivative is shorter."""
+    if term.op != "div" or any(arg.op != "div" for arg in term.args):
+        return None
+    (a, count), (b, other) = (arg.args for arg in term.args)
+    return a / b if count is other else None
 
 
 def _of_rows(factor: Term, stage: Term, where: Term, term: Term) -> Iterator[Piece]:

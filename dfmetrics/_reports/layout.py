@@ -154,6 +154,7 @@ class _Layout:
         self.line, self.grouping, self.slice = map(self.rows.fresh, ("line", "grouping", "slice"))
         # Our name for each titled column of a line.
         self.names: dict[str, str] = {}
+        self.line_count = 0
 
     def lines(
         self, rows: Table, keys: list[str], lines: list[Line], sizes: list[Term], first: int = 0
@@ -162,7 +163,7 @@ class _Layout:
         wanted = [term for line in lines for term in line.values()] + sizes
         names = {term: rows.fresh("result") for term in wanted if term.op != "literal"}
         table = Planner(rows, keys).summarise({name: term for term, name in names.items()})
-        copy = rows.fresh("copy")
+        copy, self.line_count = rows.fresh("copy"), first + len(lines)
         table = table.repeat(copy, len(lines)) if len(lines) > 1 else table
 
         def pick(terms: Sequence[Term], start: int = 0) -> Term:
@@ -200,5 +201,6 @@ class _Layout:
         sliced = self.report.sliced
         ours: Mapping[str, str] = ({"slice": self.slice} if sliced else {}) | self.names
         titled = dict(zip(distinct_names(list(self.keys), ours), ours.values(), strict=True))
-        order = [self.grouping] * sliced + [*self.keys.values(), self.line]
+        lines = [self.line] if self.line_count > 1 else []
+        order = [self.grouping] * sliced + [*self.keys.values(), *lines]
         return self.report.source.finish(table, self.keys | titled, order)

@@ -201,7 +201,9 @@ class DuckDBSource(SqlSource):
         return replace(super().read(columns), with_known_types=rewriter(known.get))
 
     def finish(self, table: SqlTable, names: Mapping[str, str], order: Sequence[str]) -> Any:
-        return self.relation.query(self.table, table.finish(names, order))
+        # A relation scans its text several times before binding it, but a literal only once.
+        text = table.sql.constant(table.finish(names, order))
+        return self.relation.query(self.table, f"FROM QUERY({text})")
 
     def stacked(self, parts: Parts, columns: Sequence[str], *, as_text: str, number: str) -> Source:
         from dfmetrics._sql.printer import identifier

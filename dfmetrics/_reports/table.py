@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Self, TypeVar
 
-from dfmetrics._core.algebra import NULL, TRUE, TYPE_TESTS, Term, column, rewriter, walk
-from dfmetrics._core.formula import is_typed
+from dfmetrics._core.algebra import NULL, TRUE, TYPE_TESTS, Term, column, walk
+from dfmetrics._core.formula import is_typed, needed
 from dfmetrics._core.stages import AGGREGATES
 
 # A window is "rank", "above" or "through", and the column that it sums: None counts rows. "so_far"
@@ -24,6 +24,20 @@ T = TypeVar("T", bound="Table")
 def aggregate(function: str, term: Term, where: Term = TRUE) -> Term:
     """An aggregate over whichever table it is given to."""
     return Term(function, NULL, where, term)
+
+
+def _lean(term: Term) -> Term:
+    """Drops an aggregate's needless tests for NULL, before a name hides what makes them so."""
+    if term.op not in ("sum", "min", "max"):
+        return term
+    stage, where, value = term.args
+    return Term(term.op, stage, needed(where, value), value)
+
+
+def _is_column(term: Term) -> bool:
+    """Whether a term has a value for each row, and not for each group or element of a list."""
+    free = (part.op for part in walk(term, stop=lambda part: part.op == "sum_items"))
+    return term.op not in AGGREGATES and not is_typed(term) and {"item", "index"}.isdisjoint(free)
 
 
 class Table(ABC):
@@ -50,7 +64,7 @@ class Table(ABC):
 
     def group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self:
         """One row per value of `keys`, or one row in all if there are none."""
-        table, named = self._name_repeats(aggregates)
+        table, named = self._name_repeats({n: _lean(each) for n, each in aggregates.items()})
         return table._group(keys, named)
 
     @abstractmethod
@@ -98,27 +112,29 @@ class Table(ABC):
     def _group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self: ...
 
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
-        return uses > 1 and size > 12
+        return uses > 1 and size > 2
 
     def _name_repeats(self, terms: Mapping[str, Term]) -> tuple[Self, dict[str, Term]]:
         """Compute long parts that recur as columns first, or text would grow exponentially."""
 
-        @cache
-        def size(term: Term) -> int:
-            return 1 + sum(map(size, term.args))
-
-        parts = list(walk(*terms.values(), stop=lambda term: term.op in TYPE_TESTS))
+        parts = walk(*terms.values(), stop=lambda term: term.op in TYPE_TESTS)
         uses = Counter(arg for part in parts if part.op not in TYPE_TESTS for arg in part.args)
-        worthy = {
-            part
-            for part in parts
-            if part.args and part.op not in AGGREGATES and part.op not in TYPE_TESTS
-            if self._worth_a_name(part, uses[part], size(part)) and not is_typed(part)
-        }
-        inner = [p for p in parts if p in worthy and worthy.isdisjoint(walk(*p.args))]
-        if not inner:
-            return self, dict(terms)
-        names = {part: column(self.fresh("value")) for part in inner}
-        table = self._select(self.columns, {name.value: part for part, name in names.items()})
-        rewrite = rewriter(names.get)
-        return table._name_repeats({name: rewrite(term) for name, term in terms.items()})
+        steps: defaultdict[int, dict[str, Term]] = defaultdict(dict)
+
+        @cache
+        def shorten(term: Term) -> tuple[Term, int, int]:
+            """The term over named parts, its size, and how many steps must come before it."""
+            if not term.args or term.op in TYPE_TESTS:
+                return term, 1 + len(term.args), 0
+            args, sizes, depths = zip(*map(shorten, term.args), strict=True)
+            short, size, depth = Term(term.op, *args, value=term.value), 1 + sum(sizes), max(depths)
+            if not (self._worth_a_name(term, uses[term], size) and _is_column(term)):
+                return short, size, depth
+            name = self.fresh("value")
+            steps[depth][name] = short
+            return column(name), 1, depth + 1
+
+        table, named = self, {name: shorten(term)[0] for name, term in terms.items()}
+        for depth in sorted(steps):
+            table = table._select(table.columns, steps[depth])
+        return table, named

@@ -105,7 +105,7 @@ def _table(name: str) -> str:
     options = {p.name: p.default for p in parameters if p.name not in (*columns, "by", "weight")}
     inputs = {role: f"{role}_in" for role in (*columns, "weight")}
     # The groups' columns travel as one struct, which cannot be empty.
-    groups = "CASE WHEN LEN(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by END"
+    groups = "CASE WHEN LEN(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by::VARCHAR[] END"
     items = [f"{role} AS {ours}" for role, ours in inputs.items()]
     query = f"""SELECT {", ".join(items)}, STRUCT_PACK(*COLUMNS({groups})) AS group_key
         FROM (SELECT 0 AS dfmetrics_all, * FROM QUERY_TABLE(source))"""

@@ -101,9 +101,8 @@ class SqlTable(Table):
         )
 
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
-        if self.native:
-            return super()._worth_a_name(term, uses, size)
-        return (uses > 1 and size > 4) or (uses > 0 and term.op in _READS)
+        is_read = not self.native and uses > 0 and term.op in _READS
+        return is_read or super()._worth_a_name(term, uses, size)
 
     def _items(self, keep: Sequence[str], terms: Mapping[str, Term]) -> str:
         items = (f"{self.sql(self.settle(term))} AS {name}" for name, term in terms.items())

@@ -6,7 +6,6 @@ from dfmetrics._core.algebra import (
     TRUE,
     Term,
     coalesce,
-    greatest,
     least,
     ln,
     log1p,
@@ -51,7 +50,7 @@ def _deviance(y_true: object, y_pred: object, weight: object, power: object) -> 
     y = require(y, (q >= 2) & y.eq(0), "y_true must be positive in this deviance; drop the zeros")
     p = require(p, q.ne(0) & (p <= 0), "y_pred must be positive in a deviance; clip it")
     mean = when(p > 0, p)
-    general = greatest(y, 0) ** (2 - q) / ((1 - q) * (2 - q))
+    general = coalesce(when(y > 0, y) ** (2 - q), 0) / ((1 - q) * (2 - q))
     general += mean ** (2 - q) / (2 - q) - y * mean ** (1 - q) / (1 - q)
     poisson = y * coalesce(ln(y / p), 0) - y + p
     gamma = y / p - ln(y / p) - 1
