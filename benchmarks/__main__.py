@@ -26,8 +26,9 @@ PACKAGES = (
 )
 LEGEND = (
     "Times are in ms: the best of ten runs under 0.1 s, of three under 1 s, and of two under 10 s. "
-    "A slower job runs once, as does a peer far behind another. Results are checked to be equal "
-    "before a time counts. **Bold** misses its target."
+    "A slower job runs once, as does a peer far behind another. A multiple of the limit or of the "
+    "estimate is from the best of 3 to 15 further runs, in which both jobs take turns. Results "
+    "are checked to be equal before a time counts. **Bold** misses its target."
 )
 
 

@@ -65,6 +65,12 @@ def ranking(rng, rows, length=100):
     return {KEY: query, "doc": doc, "relevance": grades.ravel(), "score": score.ravel()}
 
 
+def shuffled_ranking(rng, rows):
+    columns = ranking(rng, rows)
+    order = rng.permutation(len(columns[KEY]))
+    return {name: values[order] for name, values in columns.items()}
+
+
 def lists(rng, rows, length=100):
     doc = pl.col("doc")
     queries = pl.DataFrame(ranking(rng, rows, length)).group_by(KEY, maintain_order=True)

@@ -11,7 +11,7 @@ from benchmarks.data import kind_of, load
 from benchmarks.markdown import Table, explain, ms
 from benchmarks.ours import REPORTS, Call
 from benchmarks.race import ERRORS, Case, cell, run_ours
-from benchmarks.timing import once, same
+from benchmarks.timing import multiple, once, same
 from dfmetrics._core.registry import METRICS
 
 NAMES = ("mae", "r2", "f1_score", "roc_auc", "average_precision", "macro_f1")
@@ -71,10 +71,10 @@ def over_the_estimate(calls, rows):
                 elif not same(estimates, values[:, :1]):
                     cells.append(table.fault("differs"))
                 else:
-                    ratio = table.ratio("multiple of the estimate", name, seconds / alone[name])
-                    cells.append(
-                        table.judge(f"{ms(seconds)} ({ratio})", seconds <= 3 * alone[name])
-                    )
+                    prepare = partial(REPORTS[name], data, [call])
+                    slower = multiple(prepare(ci=0.95), prepare())
+                    ratio = table.ratio("multiple of the estimate", name, slower)
+                    cells.append(table.judge(f"{ms(seconds)} ({ratio})", slower <= 3))
             table.row(call.name, *cells)
 
 

@@ -8,9 +8,9 @@ from polars.exceptions import PanicException
 
 from benchmarks.data import Data, generate, regression
 from benchmarks.markdown import Table, explain, ms
-from benchmarks.ours import LIMITS, Call, limit
+from benchmarks.ours import INTERFACES, LIMITS, Call, limit
 from benchmarks.peers import peers_for
-from benchmarks.timing import agrees, measure, same
+from benchmarks.timing import agrees, matrix, measure, multiple, same
 
 ERRORS = (Exception, PanicException)
 # A Python loop over this many groups takes minutes.
@@ -94,11 +94,11 @@ def cell(table, case, interface, seconds, peer, expected):
             met.append(peer / seconds >= target)
     if case.limits and (case.calls[0].name, bool(case.data.weight)) in LIMITS:
         allowed, job = limit(interface, case.data, case.calls[0])
-        bare, values = measure(job)
-        if not agrees(expected, values):
+        if not agrees(expected, matrix(job.run())):
             return table.fault("differs from the limit")
-        ratios.append("L " + table.ratio("multiple of the limit", interface, seconds / bare))
-        met.append(seconds / bare <= allowed)
+        slower = multiple(INTERFACES[interface](case.data, case.calls), job)
+        ratios.append("L " + table.ratio("multiple of the limit", interface, slower))
+        met.append(slower <= allowed)
     return table.judge(ms(seconds) + (f" ({', '.join(ratios)})" if ratios else ""), *met)
 
 

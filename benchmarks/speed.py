@@ -133,11 +133,14 @@ def reports(settings):
         ),
     }
     plans = {
-        f"five ranking metrics, {documents // 100:,} queries of 100": (
-            (data.ranking, documents),
+        f"five ranking metrics, {documents // 100:,} queries of 100{note}": (
+            (kind, documents),
             (calls(*RANKING), 3, ("ranx", "pytrec_eval")),
             {},
-        ),
+        )
+        for note, kind in (("", data.ranking), (", rows shuffled", data.shuffled_ranking))
+    }
+    plans |= {
         "six binary metrics, 100 groups": (
             (data.binary, rows, 100),
             (calls(*BINARY), 10, ("polarbearings",)),

@@ -34,6 +34,15 @@ def measure(job, rival=math.inf):
     return seconds, matrix(job.read(result))
 
 
+def multiple(job, base):
+    """One job's best time over another's. They take turns, since a machine's speed drifts."""
+    turns = [(once(job.run)[0], once(base.run)[0])]
+    repeats = 14 if turns[0][0] < 0.2 else 6 if turns[0][0] < 1 else 2
+    turns += [(once(job.run)[0], once(base.run)[0]) for _ in range(repeats)]
+    ours, theirs = np.min(turns, axis=0)
+    return ours / theirs
+
+
 def matrix(result):
     """A row per group, in key order, and a column per value. NULL becomes NaN."""
     if isinstance(result, pl.DataFrame):

@@ -323,9 +323,7 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
-          )
+          THEN dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -340,9 +338,7 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
-          )
+          THEN dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -378,12 +374,10 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_div(
-              dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-              TRY_CAST(scale AS DOUBLE)
-            )
-          )
+          THEN dfmetrics_div(
+            dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
+            TRY_CAST(scale AS DOUBLE)
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -401,12 +395,10 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
             dfmetrics_sum(
               CASE
                 WHEN TRY_CAST(weight AS DOUBLE) <> 0
-                THEN TRY_CAST(weight AS DOUBLE) * (
-                  dfmetrics_div(
-                    dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-                    TRY_CAST(scale AS DOUBLE)
-                  )
-                )
+                THEN dfmetrics_div(
+                  dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
+                  TRY_CAST(scale AS DOUBLE)
+                ) * TRY_CAST(weight AS DOUBLE)
               END
             ),
             dfmetrics_sum((
@@ -500,8 +492,8 @@ CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
       dfmetrics_sum(
         CASE
           WHEN lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * CAST(TRY_CAST(lower AS DOUBLE) <= TRY_CAST(y_true AS DOUBLE)
-          AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE)
+          THEN CAST(TRY_CAST(lower AS DOUBLE) <= TRY_CAST(y_true AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -539,13 +531,13 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
       dfmetrics_sum(
         CASE
           WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
+          THEN (
             TRY_CAST(upper AS DOUBLE) - TRY_CAST(lower AS DOUBLE) + (
               GREATEST(TRY_CAST(lower AS DOUBLE) - TRY_CAST(y_true AS DOUBLE), 0) + GREATEST(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(upper AS DOUBLE), 0)
             ) * (
               dfmetrics_div(2, TRY_CAST(alpha AS DOUBLE))
             )
-          )
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((

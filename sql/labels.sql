@@ -614,7 +614,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE)
+          THEN CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -638,7 +638,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE)
+          THEN CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((

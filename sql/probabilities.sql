@@ -591,7 +591,7 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
             WHEN y_true IS NOT NULL
             AND TRY_CAST(weight AS DOUBLE) <> 0
             AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-            THEN TRY_CAST(weight AS DOUBLE) * LN(
+            THEN LN(
               LIST_TRANSFORM(
                 [
                   CAST(y_proba AS DOUBLE[])[CAST(CASE
@@ -621,7 +621,7 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
                   ELSE LEAST(GREATEST(dm_value, 2.220446049250313e-16), 0.9999999999999998e0)
                 END
               )[1]
-            )
+            ) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum(
@@ -686,7 +686,7 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
           WHEN y_true IS NOT NULL
           AND TRY_CAST(weight AS DOUBLE) <> 0
           AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_list_ahead(
+          THEN CAST(dfmetrics_list_ahead(
             CAST(y_proba AS DOUBLE[]),
             CASE
               WHEN CASE
@@ -708,7 +708,7 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
                 THEN TRY_CAST(y_true AS DOUBLE) + 1
               END
             END
-          ) < TRY_CAST(k AS DOUBLE) AS DOUBLE)
+          ) < TRY_CAST(k AS DOUBLE) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(

@@ -849,7 +849,7 @@ CREATE OR REPLACE MACRO mae(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -873,9 +873,7 @@ CREATE OR REPLACE MACRO mse(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
-          )
+          THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -901,9 +899,7 @@ CREATE OR REPLACE MACRO rmse(y_true, y_pred) AS
           dfmetrics_sum(
             CASE
               WHEN TRY_CAST(weight AS DOUBLE) <> 0
-              THEN TRY_CAST(weight AS DOUBLE) * (
-                dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
-              )
+              THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
             END
           ),
           dfmetrics_sum((
@@ -968,9 +964,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
-          )
+          THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1023,9 +1017,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * (
-              dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
-            )
+            THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -1275,9 +1267,9 @@ CREATE OR REPLACE MACRO bias(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
+          THEN (
             TRY_CAST(y_pred AS DOUBLE) - TRY_CAST(y_true AS DOUBLE)
-          )
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -1463,7 +1455,7 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
           WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
             NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)))
+          THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1486,7 +1478,7 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
           WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
             NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)))
+          THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
@@ -1533,9 +1525,7 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
           WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
             NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))
-          )
+          THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1558,9 +1548,7 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
           WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
             NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))
-          )
+          THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
@@ -1692,14 +1680,14 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
               ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
             ) / 2 <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(
+          THEN ABS(
             dfmetrics_div(
               TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
               (
                 ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
               ) / 2
             )
-          )
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1728,14 +1716,14 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
               ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
             ) / 2 <> 0
           )
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(
+          THEN ABS(
             dfmetrics_div(
               TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
               (
                 ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
               ) / 2
             )
-          )
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
@@ -1779,18 +1767,16 @@ CREATE OR REPLACE MACRO msle(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_square(
-              dfmetrics_log1p(
-                ABS(
-                  dfmetrics_div(
-                    TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
-                    1 + LEAST(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))
-                  )
+          THEN dfmetrics_square(
+            dfmetrics_log1p(
+              ABS(
+                dfmetrics_div(
+                  TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
+                  1 + LEAST(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))
                 )
               )
             )
-          )
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -1831,18 +1817,16 @@ CREATE OR REPLACE MACRO rmsle(y_true, y_pred) AS
           dfmetrics_sum(
             CASE
               WHEN TRY_CAST(weight AS DOUBLE) <> 0
-              THEN TRY_CAST(weight AS DOUBLE) * (
-                dfmetrics_square(
-                  dfmetrics_log1p(
-                    ABS(
-                      dfmetrics_div(
-                        TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
-                        1 + LEAST(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))
-                      )
+              THEN dfmetrics_square(
+                dfmetrics_log1p(
+                  ABS(
+                    dfmetrics_div(
+                      TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
+                      1 + LEAST(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))
                     )
                   )
                 )
-              )
+              ) * TRY_CAST(weight AS DOUBLE)
             END
           ),
           dfmetrics_sum((
@@ -1878,13 +1862,11 @@ CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            (
-              TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
-            ) * (
-              TRY_CAST(alpha AS DOUBLE) - CASE WHEN TRY_CAST(y_true AS DOUBLE) < TRY_CAST(y_pred AS DOUBLE) THEN 1 ELSE 0 END
-            )
-          )
+          THEN (
+            TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
+          ) * (
+            TRY_CAST(alpha AS DOUBLE) - CASE WHEN TRY_CAST(y_true AS DOUBLE) < TRY_CAST(y_pred AS DOUBLE) THEN 1 ELSE 0 END
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -1916,11 +1898,9 @@ CREATE OR REPLACE MACRO huber_loss(y_true, y_pred, delta := 1) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * (
-              ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) - LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * 0.5e0
-            )
-          )
+          THEN LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * (
+            ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) - LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * 0.5e0
+          ) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((
@@ -1947,9 +1927,9 @@ CREATE OR REPLACE MACRO poisson_deviance(y_true, y_pred) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * (
+            THEN (
               TRY_CAST(y_true AS DOUBLE) * COALESCE(dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))), 0) - TRY_CAST(y_true AS DOUBLE) + TRY_CAST(y_pred AS DOUBLE)
-            )
+            ) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -1977,9 +1957,9 @@ CREATE OR REPLACE MACRO gamma_deviance(y_true, y_pred) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * (
+            THEN (
               dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE)) - dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))) - 1
-            )
+            ) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -2046,7 +2026,7 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * CASE
+            THEN CASE
               WHEN TRY_CAST(power AS DOUBLE) = 0
               THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) / 2
               WHEN TRY_CAST(power AS DOUBLE) = 1
@@ -2081,7 +2061,7 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
                   1 - TRY_CAST(power AS DOUBLE)
                 )
               )
-            END
+            END * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((

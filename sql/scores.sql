@@ -1594,7 +1594,7 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * LN(
+            THEN LN(
               ABS(
                 1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
                   WHEN TRY_CAST(y_score AS DOUBLE) BETWEEN 2.220446049250313e-16 AND 0.9999999999999998e0
@@ -1604,7 +1604,7 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
                   ELSE LEAST(GREATEST(TRY_CAST(y_score AS DOUBLE), 2.220446049250313e-16), 0.9999999999999998e0)
                 END
               )
-            )
+            ) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -1637,9 +1637,7 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * (
-            dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE))
-          )
+          THEN dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum((

@@ -18,16 +18,19 @@ from weakref import WeakValueDictionary
 class Term:
     """An operation and its arguments. Equal terms are one object, so `is` compares them."""
 
-    __slots__ = ("__weakref__", "args", "op", "value")
+    __slots__ = ("__weakref__", "args", "op", "ops", "value")
     op: str
     args: tuple[Term, ...]
     value: Any
+    # The operations of all its parts, which lets a search skip it.
+    ops: frozenset[str]
 
     def __new__(cls, op: str, *args: Term, value: object = None) -> Term:
         key = (op, args, repr(value))
         if (term := _interned.get(key)) is None:
             term = super().__new__(cls)
             term.op, term.args, term.value = op, args, value
+            term.ops = frozenset([op]).union(*(arg.ops for arg in args))
             term = _interned.setdefault(key, term)
         return term
 
@@ -330,7 +333,8 @@ def walk(*roots: Term, stop: Callable[[Term], bool] | None = None) -> Iterator[T
 def outermost(ops: Iterable[str], *roots: Term) -> list[Term]:
     """The parts of `roots` with one of these operations that lie inside no other such part."""
     wanted = frozenset(ops)
-    return [t for t in walk(*roots, stop=lambda t: t.op in wanted) if t.op in wanted]
+    parts = walk(*roots, stop=lambda t: t.op in wanted or wanted.isdisjoint(t.ops))
+    return [part for part in parts if part.op in wanted]
 
 
 def column_names(*roots: Term) -> list[str]:

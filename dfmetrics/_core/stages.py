@@ -106,7 +106,7 @@ class Rows(Stage):
         return self.mean(apply("indicator", where))
 
     def mean(self, term: Term) -> Term:
-        ratio = self.sum(self.weight * term) / self.total()
+        ratio = self.sum(term * self.weight) / self.total()
         return shortcut(self.aggregate("mean", TRUE, term), ratio) if self.weight is ONE else ratio
 
     def variance(self, x: Term) -> Term:

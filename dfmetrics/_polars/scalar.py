@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -195,6 +196,9 @@ class Lowering:
                 return self.branch(test, lambda: self(then), lambda: self(otherwise))
             case "div", (a, b):
                 return self.divide(a, b)
+            case "confine", (x, low, high) if x.op == "number":
+                # Unlike `clip`, this copies nothing where no value is outside.
+                return self(when(x < low, low, when(between(x, high.value, math.inf), high, x)))
             case "least", (x, bound) if bound.op == "literal":
                 return self(x).clip(upper_bound=bound.value)
             case "greatest", (x, bound) if bound.op == "literal":
@@ -264,7 +268,8 @@ class Lowering:
             terms = [terms[0].args[0]]
         values = [self(when(where, each, NULL)) for each in terms]
         if term.op == "sample":
-            return values[0].first(ignore_nulls=True)
+            # In many groups, `first` takes twice as long.
+            return values[0].max()
         if term.op != "covariance":
             return getattr(values[0], term.op)()  # type: ignore[no-any-return]
         return values[0].var(ddof=0) if terms[0] is terms[1] else pl.cov(*values, ddof=0)

@@ -152,13 +152,21 @@ class FrameTable(Table):
         if marks:
             counts = (pl.col(name) != 0 for name in {*marks, *summed})
             frame = frame.filter(pl.any_horizontal(~(pl.col(first) & pl.col(last)), *counts))
-        sums = {f"sum_of_{name}": pl.col(name).cum_sum() for name in summed}
+        sums = {
+            f"sum_of_{name}": pl.col(name).cum_sum()
+            for kind, name in windows.values()
+            if name and kind != "tied"
+        }
         frame = frame.with_columns(**{n: s.over(keys) if keys else s for n, s in sums.items()})
 
         def window(kind: str, name: str | None) -> pl.Expr:
             running = pl.col(f"sum_of_{name}") if name else position
             if kind == "rank":
                 return position
+            if kind == "tied":
+                alone, own = pl.col(first) & pl.col(last), pl.col(str(name))
+                tie = pl.when(~alone).then(pl.col(first).cum_sum())
+                return pl.when(alone).then(own).otherwise(own.sum().over(tie))
             if kind == "through":
                 return pl.when(last).then(running).backward_fill()
             # Shifted, since subtracting the row's own value would leave a rounding error.
@@ -191,7 +199,13 @@ class FrameTable(Table):
         """Windows that need not look for ties."""
 
         def window(kind: str, of: str | None) -> pl.Expr:
-            running = (pl.Expr.cum_max if kind == "peak" else pl.Expr.cum_sum)(pl.col(str(of)))
+            x = pl.col(str(of))
+            if kind == "so_far" and self.sorted_by and keys:
+                # A window costs by the group, and most groups have nothing to add.
+                sums = x.cum_sum().over(pl.when(x != 0).then(key) for key in keys)
+                sums = pl.when(x != 0).then(sums).when(~_continues(keys)).then(0.0)
+                return sums.forward_fill().fill_null(0.0)
+            running = x.cum_max() if kind == "peak" else x.cum_sum()
             order = None if kind == "so_far" and self.sorted_by else by
             return running.over(keys or pl.lit(0), order_by=order, descending=True, nulls_last=True)
 

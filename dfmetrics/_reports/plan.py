@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Generic, NamedTuple
 
 from dfmetrics._core.algebra import (
-    INF,
     NULL,
     ONE,
     TRUE,
@@ -23,13 +22,14 @@ from dfmetrics._core.algebra import (
     walk,
 )
 from dfmetrics._core.formula import split_screen
-from dfmetrics._core.scopes import complement, mark, per_rank, summed_terms
+from dfmetrics._core.scopes import mark, per_rank
 from dfmetrics._core.stages import AGGREGATES, INDEX, ITEM
 from dfmetrics._reports.classes import class_key, class_table
+from dfmetrics._reports.rewrites import by_difference, by_ties, first_pass, second_pass
 from dfmetrics._reports.table import T, Window, aggregate
 
 Terms = list[Term]
-_WINDOWS = frozenset({"rank", "above", "through", "so_far", "peak"})
+_WINDOWS = frozenset({"rank", "above", "through", "tied", "so_far", "peak"})
 _STAGED = AGGREGATES | _WINDOWS | {"lookup"}
 
 
@@ -100,7 +100,8 @@ class Planner(Generic[T]):
         known: dict[Term, Term] = {}
         whole_ties = per_rank(*(arg for each in aggregates for arg in each.args))
         if stage.op == "order":
-            aggregates = list(map(_by_difference(aggregates), aggregates))
+            aggregates = list(map(by_difference(aggregates), aggregates))
+            aggregates = list(map(by_ties(aggregates), aggregates))
             kept = stage.args[0].args[0]
             table, known = table.where(kept), dict.fromkeys(conjuncts(kept), TRUE)
             if stage.args[3] is not NULL:
@@ -133,7 +134,7 @@ class Planner(Generic[T]):
         table = table.where(TRUE if TRUE in wheres else any_of(wheres))
         if len(set(wheres)) == 1:
             aggregates = [Term(each.op, NULL, TRUE, each.args[2]) for each in aggregates]
-        return self.expose(table, partition, list(map(_second_pass(), aggregates)), within)
+        return self.expose(table, partition, list(map(second_pass(), aggregates)), within)
 
     def expose(
         self,
@@ -144,7 +145,7 @@ class Planner(Generic[T]):
         marks: _Marks = _ALL_ROWS,
     ) -> tuple[T, Terms]:
         """Turn the windows, lookups and group constants inside `roots` into columns."""
-        roots = list(map(_first_pass(), roots))
+        roots = list(map(first_pass(), roots))
         while True:
             inside = [
                 arg for root in roots for arg in (root.args if root.op in AGGREGATES else [root])
@@ -208,54 +209,6 @@ def _with_constants(
     totals = table.group(partition, {name.value: each for each, name in sums.items()})
     values = {name.value: substitute(part, sums) for part, name in names.items()}
     return table.join(totals.select(partition, values), partition), names
-
-
-def _by_difference(aggregates: Terms) -> Callable[[Term], Term]:
-    """Counts the rows that fail a test as all rows less those that pass, which spares a sum."""
-    summed = summed_terms(*aggregates)
-    rests = {
-        window: Term(window.op, stage, ONE) - Term(window.op, stage, passed)
-        for window in outermost(("above", "through"), *aggregates)
-        for stage, failed in [window.args]
-        if (passed := complement(failed)) in summed and failed.args[0].op == "not"
-    }
-    return rewriter(rests.get)
-
-
-def _first_pass() -> Callable[[Term], Term]:
-    """Here an order keeps its rows, so a block's key and share are the row's own."""
-
-    def rule(term: Term) -> Term | None:
-        match term.op:
-            case "rows":
-                return NULL
-            case "lookup":
-                return term
-            case "key":
-                return rewrite(term.args[0].args[1])
-            case "share":
-                return rewrite(term.args[1])
-            case "top":
-                return rewrite(Term("rank", term.args[0]) <= coalesce(term.args[1], INF))
-            case "running" | "overall" if term.args[0].op == "order":
-                return Term(term.op, rewrite(Term("rank", term.args[0])), rewrite(term.args[1]))
-        if term.op in AGGREGATES:
-            return Term(term.op, NULL, *map(rewrite, term.args[1:]))
-        return None
-
-    rewrite = rewriter(rule)
-    return rewrite
-
-
-def _second_pass() -> Callable[[Term], Term]:
-    """Sums along the ranks, which wait until only the rows that matter are left."""
-
-    def rule(term: Term) -> Term | None:
-        if term.op == "running":
-            return Term("so_far", Term("order", NULL, -term.args[0], NULL, NULL), term.args[1])
-        return aggregate("sum", term.args[1]) if term.op == "overall" else None
-
-    return rewriter(rule)
 
 
 def _order(

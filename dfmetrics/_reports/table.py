@@ -12,9 +12,9 @@ from dfmetrics._core.algebra import NULL, TRUE, TYPE_TESTS, Term, column, walk
 from dfmetrics._core.formula import is_typed, needed
 from dfmetrics._core.stages import AGGREGATES
 
-# A window is "rank", "above" or "through", and the column that it sums: None counts rows. "so_far"
-# is "through" along the ranks of the table's last ordering, and "peak" the running maximum of a
-# column that is equal in ties.
+# A window is "rank", "above", "through" or "tied", and the column that it sums: None counts rows.
+# "so_far" is "through" along the ranks of the table's last ordering, and "peak" the running maximum
+# of a column that is equal in ties.
 Window = tuple[str, str | None]
 
 

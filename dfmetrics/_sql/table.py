@@ -212,6 +212,8 @@ class SqlTable(Table):
                 return f"LEAD({name}) OVER ({over})"
             if kind == "last":
                 return f"MAX({name}) OVER ({ties})"
+            if kind == "tied":
+                return self.sql.fill("double", f"SUM({name}) OVER ({ties})")
             frame = f"OVER ({over} RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)"
             if name is None:
                 return self.sql.fill("double", f"COUNT(*) {frame}")
@@ -264,5 +266,8 @@ class SqlTable(Table):
         )
         local = {name: rows.fresh("local") for name in windows}
         rows = rows._windows([*keys, band], by, {local[n]: spec for n, spec in windows.items()})
-        values = {n: column(local[n]) + column(offsets[spec[1]]) for n, spec in windows.items()}
+        values = {
+            name: column(local[name]) + (0 if kind == "tied" else column(offsets[summed]))
+            for name, (kind, summed) in windows.items()
+        }
         return rows.join(ranges, [*keys, band]).select(self.columns, values)
