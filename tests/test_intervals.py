@@ -106,6 +106,14 @@ def test_every_engine_gives_the_same_intervals(reports, cluster):
     )
 
 
+def test_every_engine_compares_average_precision(reports):
+    """It is the longest query: each model's rows are ordered twice."""
+    request = {"y_true": "y", "y_score": ["old", "new"], "adjust": "holm"}
+    wanted = dm.compare(predictions(60), "average_precision", **request).row(0)[2:]
+    found = reports.compare(predictions(60), "average_precision", **request).row(0)[2:]
+    assert found == pytest.approx(wanted, rel=1e-9)
+
+
 SMOOTH = [
     (sample, call)
     for sample in SAMPLES
@@ -216,6 +224,15 @@ def test_perfect_small_and_spoiled_groups(local):
         assert perfect[2] == pytest.approx(1)
         assert small == (1, None, None)
         assert all(map(math.isnan, spoiled))
+
+
+def test_a_nan_label_spoils_no_other_group(local):
+    clean = predictions(400).cast({"y": float})
+    frame = pl.concat([clean, clean[:4].with_columns(y=math.nan)])
+    request = {"y_true": "y", "y_score": "old", "by": "g", "ci": 0.95}
+    found, wanted = (local.evaluate(f, "average_precision", **request) for f in (frame, clean))
+    assert found["average_precision_low"].is_nan().to_list() == [True] * 4 + [False] * 4
+    assert found[4:, -3:].to_numpy() == pytest.approx(wanted[4:, -3:].to_numpy())
 
 
 def test_two_positives_give_no_auc_interval(local):

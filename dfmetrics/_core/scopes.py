@@ -63,6 +63,10 @@ def mark(aggregate: Term) -> Term | None:
     return None
 
 
+def is_count(term: Term) -> bool:
+    return term.op == "indicator" or (term.op == "when" and term.args[1:] == (ONE, ZERO))
+
+
 def complement(term: Term) -> Term | None:
     """If `term` counts the rows that pass a test, the term that counts the others."""
     return Term("indicator", ~term.args[0]) if term.op == "indicator" else None

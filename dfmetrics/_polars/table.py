@@ -10,7 +10,7 @@ import polars.selectors as cs
 
 from dfmetrics._core.algebra import TRUE, Term, apply, literal, rewriter, struct
 from dfmetrics._core.inputs import as_text
-from dfmetrics._core.scopes import counted_class
+from dfmetrics._core.scopes import counted_class, is_count
 from dfmetrics._polars.scalar import TYPES, Float
 from dfmetrics._polars.stages import GroupLowering
 from dfmetrics._reports.table import Table, Window
@@ -60,6 +60,8 @@ class _FrameLowering(GroupLowering):
 class FrameTable(Table):
     native = True
     sorted_by: Sorting | None = None
+    # The new columns that hold only 0 and 1.
+    counts: Sequence[str] = ()
 
     def __init__(self, frame: pl.LazyFrame, columns: Sequence[str], numbers: Iterator[int]) -> None:
         self.frame, self.columns, self.numbers = frame, list(columns), numbers
@@ -87,7 +89,9 @@ class FrameTable(Table):
 
     def _select(self, keep: Sequence[str], terms: Mapping[str, Term]) -> FrameTable:
         frame = self.frame.with_columns(self._lowered(terms)).select(*keep, *terms)
-        return self._next(frame, *keep, *terms, sorted_by=self.sorted_by)
+        table = self._next(frame, *keep, *terms, sorted_by=self.sorted_by)
+        table.counts = [name for name, term in terms.items() if is_count(term)]
+        return table
 
     def _group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> FrameTable:
         values = self._lowered(aggregates)
@@ -153,11 +157,11 @@ class FrameTable(Table):
             counts = (pl.col(name) != 0 for name in {*marks, *summed})
             frame = frame.filter(pl.any_horizontal(~(pl.col(first) & pl.col(last)), *counts))
         sums = {
-            f"sum_of_{name}": pl.col(name).cum_sum()
+            f"sum_of_{name}": self._running_sum(name, keys)
             for kind, name in windows.values()
             if name and kind != "tied"
         }
-        frame = frame.with_columns(**{n: s.over(keys) if keys else s for n, s in sums.items()})
+        frame = frame.with_columns(**sums)
 
         def window(kind: str, name: str | None) -> pl.Expr:
             running = pl.col(f"sum_of_{name}") if name else position
@@ -176,6 +180,15 @@ class FrameTable(Table):
         values = {name: window(*spec) for name, spec in windows.items()}
         frame = frame.select(*self.columns, **values)
         return self._next(frame, *self.columns, *windows, sorted_by=(keys, by))
+
+    def _running_sum(self, name: str, keys: Sequence[str]) -> pl.Expr:
+        x = pl.col(name)
+        if not keys or name not in self.counts:
+            return x.cum_sum().over(keys) if keys else x.cum_sum()
+        # Counts do not round, so one sum can run through all groups. A NaN label must not.
+        x = x.cast(Float).fill_nan(0.0).fill_null(0.0)
+        earlier = pl.when(~_continues(keys)).then(x.cum_sum() - x)
+        return x.cum_sum() - earlier.forward_fill().fill_null(0.0)
 
     def _sorted(self, keys: Sequence[str], by: Sequence[str], rank: str) -> pl.LazyFrame:
         """Each group's rows together and in order, numbered from 1."""

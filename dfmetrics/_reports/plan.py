@@ -146,6 +146,12 @@ class Planner(Generic[T]):
     ) -> tuple[T, Terms]:
         """Turn the windows, lookups and group constants inside `roots` into columns."""
         roots = list(map(first_pass(), roots))
+        orders = dict.fromkeys(t.args[0] for t in walk(*roots) if t.op in _WINDOWS)
+        if len(orders) > 1:
+            # Every key is read before any sort, so that no look at one has to wait for another.
+            keys = {order.args[1]: column(table.fresh("key")) for order in orders}
+            table = table.add({name.value: key for key, name in keys.items()})
+            roots = list(map(rewriter(keys.get), roots))
         while True:
             inside = [
                 arg for root in roots for arg in (root.args if root.op in AGGREGATES else [root])

@@ -14,7 +14,6 @@ from dfmetrics._core.algebra import (
     NULL,
     ONE,
     TRUE,
-    ZERO,
     Term,
     conjuncts,
     least,
@@ -28,6 +27,7 @@ from dfmetrics._core.scopes import (
     SHALLOW,
     complement,
     depth,
+    is_count,
     mark,
     only_stage,
     per_rank,
@@ -102,10 +102,6 @@ def _per_class(rows: MacroPrinter, stage: Term, term: Term) -> str:
     return let("classes", classes, _ClassPrinter(known)(term))
 
 
-def _is_count(term: Term) -> bool:
-    return term.op == "indicator" or (term.op == "when" and term.args[1:] == (ONE, ZERO))
-
-
 def _ordered(rows: MacroPrinter, stage: Term, term: Term) -> str:
     used, key, tiebreak, each = stage.args
     summed, marks = summed_terms(term), {mark(a) for a in outermost(AGGREGATES, term)}
@@ -118,7 +114,7 @@ def _ordered(rows: MacroPrinter, stage: Term, term: Term) -> str:
     fields = {"key": key} | ({} if tiebreak is NULL else {"tiebreak": tiebreak})
     fields |= {name: x.args[0] if x.op == "indicator" else x for name, x in sums.items()}
 
-    counted = sparse and len(summed) == 1 and _is_count(summed[0])
+    counted = sparse and len(summed) == 1 and is_count(summed[0])
 
     def in_blocks(listed: str, body: str) -> str:
         kind, arguments = ("counted", listed) if counted else (len(sums), f"{listed}, {sparse}")

@@ -152,7 +152,9 @@ class Printer:
             return self.fill("double", f"'{spelling}'")
         # With an exponent a literal is a double, and without one a decimal.
         whole = isinstance(value, int) or (value.is_integer() and abs(value) < 2**31)
-        text = Sql(int(value) if whole else repr(value) + ("" if "e" in repr(value) else "e0"))
+        digits = str(int(value)) if whole else repr(value)
+        exact = isinstance(value, int) or (whole and not self.dialect.limits_passes)
+        text = Sql(digits if exact or "e" in digits else f"{digits}e0")
         text.level = PRECEDENCE["neg"] if value < 0 else ATOM
         return text
 

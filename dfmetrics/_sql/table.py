@@ -101,8 +101,11 @@ class SqlTable(Table):
         )
 
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
-        is_read = not self.native and uses > 0 and term.op in _READS
-        return is_read or super()._worth_a_name(term, uses, size)
+        if uses > 0 and term.op in _READS and not self.native:
+            return True
+        if self.dialect.limits_passes:
+            return uses > 1 and size > 12
+        return super()._worth_a_name(term, uses, size)
 
     def _items(self, keep: Sequence[str], terms: Mapping[str, Term]) -> str:
         items = (f"{self.sql(self.settle(term))} AS {name}" for name, term in terms.items())
@@ -173,26 +176,25 @@ class SqlTable(Table):
             return self._windows(keys, by, windows)
         # A running sum costs more than a second sort of the few rows that add to it.
         counts = {name: window for name, window in windows.items() if name not in sums}
+        # So does a running count, which is the last rank in a tie.
         ends = [name for name, (kind, _) in counts.items() if kind == "through"]
+        counts = {name: window for name, window in counts.items() if name not in ends}
         wanted = any_of(column(name).ne(0) for name in marks)
         if not (ends or whole_ties):
             table = self._windows(keys, by, counts) if counts else self
             return table.where(wanted)._windows(keys, by, sums)
-        # So does a running count, and the last rank in a tie tells as much.
-        early = {name: window for name, window in counts.items() if name not in ends}
-        names = {kind: name for name, (kind, _) in early.items()}
+
+        names = {kind: name for name, (kind, _) in counts.items()}
         rank, above = (names.get(kind) or self.fresh(kind) for kind in ("rank", "above"))
         following = {key: self.fresh("next") for key in by}
-        early |= {rank: ("rank", None), above: ("above", None)}
-        early |= {name: ("next", key) for key, name in following.items()}
-        follows = column(rank) > column(above) + 1
-        leads = all_of(apply("same_key", column(a), column(b)) for a, b in following.items())
-        if whole_ties or by[1:]:
-            wanted |= follows | leads
-        else:
-            wanted |= follows & (~leads | ~present(column(by[0])))
-        table = self._windows(keys, by, early).where(wanted)
-        table = table.select([name for name in table.columns if name not in following.values()])
+        counts |= {rank: ("rank", None), above: ("above", None)}
+        table = self._windows(keys, by, counts | {n: ("next", k) for k, n in following.items()})
+        ties_previous = column(rank) > column(above) + 1
+        ties_next = all_of(apply("same_key", column(k), column(n)) for k, n in following.items())
+        # The row after a group's last is NULL, and so would seem to tie with a NULL key.
+        ends_tie = ties_previous & (~ties_next | ~present(column(by[0])))
+        wanted |= ties_previous | ties_next if whole_ties or by[1:] else ends_tie
+        table = table.where(wanted).select([*self.columns, *counts])
         return table._windows(keys, by, sums | dict.fromkeys(ends, ("last", rank)))
 
     def _windows(
@@ -246,7 +248,11 @@ class SqlTable(Table):
             self.fresh("range"),
         )
         finite = abs(x) < INF
-        ends = self.group(
+        # Spark copies a step's plan wherever it is read, so this reads the earliest that will do.
+        source = self
+        while source.parents and {*keys, by[0]} <= {*source.parents[0].columns}:
+            source = source.parents[0]
+        ends = source.group(
             keys, {low: aggregate("min", x, finite), high: aggregate("max", x, finite)}
         )
         # Linear steps split a narrow band of keys, and logarithmic ones a long tail.

@@ -86,6 +86,8 @@ class Dialect:
     native: bool = False
     # Whether a window over one group runs on one machine, so that it must be split.
     distributed: bool = False
+    # Whether it gives up on a query after so many passes, of which each step and cast takes one.
+    limits_passes: bool = False
     # Whether text sorts by a locale unless told otherwise.
     collated: bool = False
     # Whether the engine replaces ${name} in a query's text, even inside quotes.

@@ -30,5 +30,6 @@ SPARK = dialect(
         " LATERAL VIEW POSEXPLODE({0}) element AS offset, {1}",
     },
     distributed=True,
+    limits_passes=True,
     substitutes=True,
 )
