@@ -61,9 +61,7 @@ COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class
 CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -72,12 +70,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_pred)
         THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
         WHEN dfmetrics_is_float(y_pred)
@@ -86,20 +84,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
         ELSE dfmetrics_is_text(y_pred)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, pos_label) AS
@@ -107,19 +107,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -128,24 +126,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_pred)
         THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
         WHEN dfmetrics_is_float(y_pred)
@@ -154,20 +152,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
         ELSE dfmetrics_is_text(y_pred)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, weight, pos_label) AS
@@ -176,30 +176,27 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -208,26 +205,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_pred)
         THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
         WHEN dfmetrics_is_float(y_pred)
@@ -236,6 +233,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
         ELSE dfmetrics_is_text(y_pred)
       END
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
     ELSE (
@@ -244,10 +244,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
@@ -255,6 +252,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_precision_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';

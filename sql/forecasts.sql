@@ -42,7 +42,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
     WHEN dfmetrics_is_text(ANY_VALUE(scale))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(scale AS DOUBLE) < 0)
+    WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
@@ -50,10 +50,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
       OR dfmetrics_is_float(ANY_VALUE(scale))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND scale IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
@@ -61,6 +58,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
         OR dfmetrics_is_float(scale)
         AND ISNAN(TRY_CAST(scale AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
     )
   END,
 (y_true, y_pred, scale, weight) AS
@@ -78,18 +78,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND scale IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(scale AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(scale AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
     ELSE (
@@ -98,11 +98,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
       OR dfmetrics_is_float(ANY_VALUE(scale))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND scale IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
@@ -110,6 +106,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
         OR dfmetrics_is_float(scale)
         AND ISNAN(TRY_CAST(scale AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -162,11 +162,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_basel
     )
     THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND y_baseline IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE FALSE
@@ -190,10 +190,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
       OR dfmetrics_is_float(ANY_VALUE(upper))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND lower IS NOT NULL
-      AND upper IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(lower)
@@ -201,6 +198,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
         OR dfmetrics_is_float(upper)
         AND ISNAN(TRY_CAST(upper AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
     )
   END,
 (y_true, lower, upper, weight) AS
@@ -218,11 +218,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND lower IS NOT NULL
       AND upper IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
@@ -231,11 +231,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
       OR dfmetrics_is_float(ANY_VALUE(upper))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND lower IS NOT NULL
-      AND upper IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(lower)
@@ -243,6 +239,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
         OR dfmetrics_is_float(upper)
         AND ISNAN(TRY_CAST(upper AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND lower IS NOT NULL
+      AND upper IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -272,7 +272,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper)
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(lower IS NOT NULL AND upper IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND lower IS NOT NULL AND upper IS NOT NULL)
   END,
 (y_true, lower, upper, weight) AS
   CASE
@@ -289,19 +289,19 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper)
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND lower IS NOT NULL
       AND upper IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      lower IS NOT NULL
+      ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND lower IS NOT NULL
       AND upper IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND ISNAN(TRY_CAST(y_true AS DOUBLE))
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';

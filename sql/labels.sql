@@ -252,36 +252,36 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_pred IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, weight) AS
@@ -290,47 +290,47 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -350,32 +350,32 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     ELSE (
@@ -384,10 +384,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
@@ -395,6 +392,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_micro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -413,53 +413,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
   CASE
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-      AND (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-    )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-    ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
-    )
-    AND dfmetrics_any(
-      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
         labels IS NULL
@@ -473,9 +431,51 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
       AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
@@ -503,7 +503,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
     )
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -518,35 +519,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
         labels IS NULL
@@ -560,11 +542,29 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
-      AND (
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      (
         TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
         OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
     ELSE (
@@ -573,7 +573,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
+      (
+        dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -585,14 +593,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       AND (
         labels IS NULL
         OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-      AND (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )

@@ -198,68 +198,91 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
       CAST(LENGTH(labels) AS DOUBLE) = 0
       OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
     )
-    AND dfmetrics_any(y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
     THEN ERROR('dfmetrics: labels must be a list that names each class once')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_proba must have the length of labels')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-        OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-        AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-      )
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND CASE
-        WHEN labels IS NOT NULL
-        THEN dfmetrics_position(y_true, labels)
-        WHEN NOT dfmetrics_is_text(y_true)
-        AND TRY_CAST(y_true AS DOUBLE) >= 0
-        AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-        THEN TRY_CAST(y_true AS DOUBLE) + 1
-      END IS NULL
-      AND NOT (
-        dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     ELSE dfmetrics_any(
-      y_true IS NOT NULL
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-      )
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      CASE
+        WHEN y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN (
@@ -267,74 +290,95 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
       OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      CASE
+        WHEN y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: labels must be a list that names each class once')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND TRY_CAST(weight AS DOUBLE) < 0
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_proba must have the length of labels')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-        OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-        AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-      )
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+        AND y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND CASE
-        WHEN labels IS NOT NULL
-        THEN dfmetrics_position(y_true, labels)
-        WHEN NOT dfmetrics_is_text(y_true)
-        AND TRY_CAST(y_true AS DOUBLE) >= 0
-        AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-        THEN TRY_CAST(y_true AS DOUBLE) + 1
-      END IS NULL
-      AND NOT (
-        dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     ELSE dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-      AND (
-        dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-      )
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+        )
+        AND y_true IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_multiclass_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -373,59 +417,79 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
         CAST(LENGTH(labels) AS DOUBLE) = 0
         OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
       )
-      AND dfmetrics_any(y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+      AND dfmetrics_any(
+        CASE
+          WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
+      )
       THEN ERROR('dfmetrics: labels must be a list that names each class once')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        CASE
+          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+          AND y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_proba must have the length of labels')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
+        CASE
+          WHEN (
+            LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+            OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+            AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          )
+          AND y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND CASE
-          WHEN labels IS NOT NULL
-          THEN dfmetrics_position(y_true, labels)
-          WHEN NOT dfmetrics_is_text(y_true)
-          AND TRY_CAST(y_true AS DOUBLE) >= 0
-          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-          THEN TRY_CAST(y_true AS DOUBLE) + 1
-        END IS NULL
-        AND NOT (
-          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
+        CASE
+          WHEN CASE
+            WHEN labels IS NOT NULL
+            THEN dfmetrics_position(y_true, labels)
+            WHEN NOT dfmetrics_is_text(y_true)
+            AND TRY_CAST(y_true AS DOUBLE) >= 0
+            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+            THEN TRY_CAST(y_true AS DOUBLE) + 1
+          END IS NULL
+          AND NOT (
+            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          )
+          AND y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
       WHEN dfmetrics_is_float(ANY_VALUE(y_true))
       AND dfmetrics_any(
-        LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        CASE
+          WHEN (
+            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+          )
+          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
       ELSE dfmetrics_any(
-        y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
+        CASE
+          WHEN (
+            dfmetrics_is_float(y_true)
+            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          )
+          AND y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
     END
   END,
@@ -450,9 +514,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
     ELSE CASE
       WHEN dfmetrics_is_text(ANY_VALUE(weight))
       AND dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        CASE
+          WHEN y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
       WHEN (
@@ -460,76 +527,97 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
         OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
       )
       AND dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        CASE
+          WHEN y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: labels must be a list that names each class once')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) < 0
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        CASE
+          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+          AND y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_proba must have the length of labels')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
+        CASE
+          WHEN (
+            LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+            OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+            AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          )
+          AND y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
       WHEN dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND CASE
-          WHEN labels IS NOT NULL
-          THEN dfmetrics_position(y_true, labels)
-          WHEN NOT dfmetrics_is_text(y_true)
-          AND TRY_CAST(y_true AS DOUBLE) >= 0
-          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-          THEN TRY_CAST(y_true AS DOUBLE) + 1
-        END IS NULL
-        AND NOT (
-          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        )
+        CASE
+          WHEN CASE
+            WHEN labels IS NOT NULL
+            THEN dfmetrics_position(y_true, labels)
+            WHEN NOT dfmetrics_is_text(y_true)
+            AND TRY_CAST(y_true AS DOUBLE) >= 0
+            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+            THEN TRY_CAST(y_true AS DOUBLE) + 1
+          END IS NULL
+          AND NOT (
+            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          )
+          AND y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
       WHEN dfmetrics_is_float(ANY_VALUE(y_true))
       AND dfmetrics_any(
-        TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        CASE
+          WHEN (
+            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+          )
+          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
       THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
       ELSE dfmetrics_any(
-        y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND (
-          dfmetrics_is_float(weight)
-          AND ISNAN(TRY_CAST(weight AS DOUBLE))
-          OR dfmetrics_is_float(y_true)
-          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
+        CASE
+          WHEN (
+            dfmetrics_is_float(weight)
+            AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            OR dfmetrics_is_float(y_true)
+            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          )
+          AND y_true IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+          THEN TRUE
+        END
       )
     END
   END;

@@ -354,13 +354,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
     )
     AND dfmetrics_any(
       (
-        score IS NOT NULL OR relevance IS NOT NULL
-      )
-      AND (
         dfmetrics_is_float(relevance)
         AND ISNAN(TRY_CAST(relevance AS DOUBLE))
         OR dfmetrics_is_float(score)
         AND ISNAN(TRY_CAST(score AS DOUBLE))
+      )
+      AND (
+        score IS NOT NULL OR relevance IS NOT NULL
       )
     )
   END,
@@ -387,18 +387,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
     )
     AND dfmetrics_any(
       (
-        score IS NOT NULL OR relevance IS NOT NULL
-      )
-      AND (
-        tiebreak IS NOT NULL OR score IS NULL
-      )
-      AND (
         dfmetrics_is_float(relevance)
         AND ISNAN(TRY_CAST(relevance AS DOUBLE))
         OR dfmetrics_is_float(score)
         AND ISNAN(TRY_CAST(score AS DOUBLE))
         OR dfmetrics_is_float(tiebreak)
         AND ISNAN(TRY_CAST(tiebreak AS DOUBLE))
+      )
+      AND (
+        score IS NOT NULL OR relevance IS NOT NULL
+      )
+      AND (
+        tiebreak IS NOT NULL OR score IS NULL
       )
     )
   END;

@@ -174,10 +174,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mae(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE FALSE
@@ -194,14 +194,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) A
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -218,10 +218,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
@@ -230,10 +230,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
@@ -241,6 +238,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -265,16 +265,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-      )
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
       )
     )
   END,
@@ -311,30 +311,30 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
     )
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
         NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
       )
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-      )
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
       )
     )
   END;
@@ -373,13 +373,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, s
     )
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
         NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
       )
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
@@ -388,19 +388,19 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, s
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-      )
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
       )
     )
   END;
@@ -434,18 +434,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
         NOT skip_zeros OR (
           ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
         ) / 2 <> 0
-      )
-      AND (
-        dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
   END,
@@ -488,7 +488,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
     )
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -496,26 +497,25 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
           ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
         ) / 2 <> 0
       )
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
         NOT skip_zeros OR (
           ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
         ) / 2 <> 0
-      )
-      AND (
-        dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
   END;
@@ -527,22 +527,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) <= -1)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= -1)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= -1 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, weight) AS
@@ -557,29 +557,29 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) <= -1)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= -1)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= -1 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -616,9 +616,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE FALSE
   END,
@@ -634,15 +634,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE FALSE
   END;
@@ -654,24 +654,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) = 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, weight) AS
@@ -686,31 +686,31 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) = 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -753,26 +753,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) = 0)
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN TRY_CAST(power AS DOUBLE) >= 1
-    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(y_true AS DOUBLE) < 0)
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
     WHEN TRY_CAST(power AS DOUBLE) <> 0
-    AND dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
     )
   END,
 (y_true, y_pred, weight, power) AS
@@ -803,34 +803,34 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) = 0)
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN TRY_CAST(power AS DOUBLE) >= 1
-    AND dfmetrics_any(y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_true AS DOUBLE) < 0)
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
     WHEN TRY_CAST(power AS DOUBLE) <> 0
-    AND dfmetrics_any(y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND TRY_CAST(y_pred AS DOUBLE) <= 0)
+    AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_tweedie_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';

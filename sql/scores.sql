@@ -296,19 +296,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -317,20 +315,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
   END,
 (y_true, y_score, weight, pos_label) AS
@@ -342,30 +342,27 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_score IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -374,6 +371,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     ELSE (
@@ -382,10 +382,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
       OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
@@ -393,6 +390,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
@@ -467,9 +467,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
     WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -478,18 +476,20 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND NOT (
+      NOT (
         TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
       )
       AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+      AND y_true IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_score IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL)
   END,
 (y_true, y_score, pos_label) AS
   CASE
@@ -498,19 +498,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -519,18 +517,20 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND NOT (
+      NOT (
         TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
       )
       AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+      AND y_true IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_score IS NOT NULL AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL)
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
@@ -541,30 +541,27 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_score IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -573,19 +570,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND NOT (
+      NOT (
         TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
       )
       AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND ISNAN(TRY_CAST(y_true AS DOUBLE)))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
   END;
 COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
@@ -611,19 +611,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -632,28 +630,30 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND NOT (
+      NOT (
         TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
       )
       AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+      AND y_true IS NOT NULL
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND (
+      (
         dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
     )
   END,
 (y_true, y_score, weight, pos_label) AS
@@ -665,30 +665,27 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
       AND y_score IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(weight AS DOUBLE) < 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
         OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
       )
       AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
     WHEN pos_label IS NULL
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND CASE
+      CASE
         WHEN dfmetrics_is_integer(y_true)
         THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
         WHEN dfmetrics_is_float(y_true)
@@ -697,15 +694,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
         ELSE dfmetrics_is_text(y_true)
       END
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
     WHEN dfmetrics_any(
-      y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND NOT (
+      NOT (
         TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
       )
       AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
     ELSE (
@@ -714,10 +714,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
       OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
+      (
         dfmetrics_is_float(weight)
         AND ISNAN(TRY_CAST(weight AS DOUBLE))
         OR dfmetrics_is_float(y_true)
@@ -725,6 +722,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
       )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';

@@ -95,28 +95,28 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
           AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0 AND TRY_CAST(weight_in AS DOUBLE) < 0)
+          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_11
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
               OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_12
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
           ELSE (
@@ -125,9 +125,7 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
             OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
           )
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -135,6 +133,8 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
               OR dfmetrics_is_float(y_pred_in)
               AND value_12
             )
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
         END AS screen_9
       FROM dm_values_13
@@ -265,28 +265,28 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
           AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0 AND TRY_CAST(weight_in AS DOUBLE) < 0)
+          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_11
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
               OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_12
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
           ELSE (
@@ -295,9 +295,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
             OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
           )
           AND dfmetrics_any(
-            value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -305,6 +303,8 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
               OR dfmetrics_is_float(y_pred_in)
               AND value_12
             )
+            AND value_10
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
         END AS screen_9
       FROM dm_values_13
@@ -531,36 +531,36 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
           WHEN dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(value_14 AND value_13)
           THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(value_14 AND value_13 AND TRY_CAST(weight_in AS DOUBLE) < 0)
+          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_14 AND value_13)
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN pos_label IS NOT NULL
           AND dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            value_14
-            AND value_13
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_15
+            AND value_14
+            AND value_13
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
           AND dfmetrics_any(
-            value_14
-            AND value_13
-            AND CASE
+            CASE
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
               THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_15
               ELSE dfmetrics_is_text(y_true_in)
             END
+            AND value_14
+            AND value_13
           )
           THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          WHEN dfmetrics_any(value_14 AND value_13 AND NOT (
+          WHEN dfmetrics_any(NOT (
             TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
-          ) AND NOT value_16)
+          ) AND NOT value_16 AND value_14 AND value_13)
           THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
           ELSE (
             dfmetrics_is_float(ANY_VALUE(weight_in))
@@ -568,9 +568,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
           AND dfmetrics_any(
-            value_14
-            AND value_13
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -578,6 +576,8 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
               OR dfmetrics_is_float(y_score_in)
               AND value_16
             )
+            AND value_14
+            AND value_13
           )
         END AS screen_12
       FROM dm_values_17
@@ -733,36 +733,36 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
           WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
+            TRY_CAST(weight_in AS DOUBLE) < 0
+            AND y_true_in IS NOT NULL
             AND y_score_in IS NOT NULL
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
           )
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN pos_label IS NOT NULL
           AND dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_12
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND CASE
+            CASE
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
               THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
           ELSE (
@@ -771,10 +771,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
             OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -782,6 +779,9 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
         END AS screen_10
       FROM dm_values_13
@@ -1058,36 +1058,36 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
           WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
+            TRY_CAST(weight_in AS DOUBLE) < 0
+            AND y_true_in IS NOT NULL
             AND y_score_in IS NOT NULL
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
           )
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN pos_label IS NOT NULL
           AND dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_12
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND CASE
+            CASE
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
               THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
           ELSE (
@@ -1096,10 +1096,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
             OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -1107,6 +1104,9 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
         END AS screen_10
       FROM dm_values_13
@@ -1328,36 +1328,36 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
           THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
           WHEN dfmetrics_any(
-            y_true_in IS NOT NULL
+            TRY_CAST(weight_in AS DOUBLE) < 0
+            AND y_true_in IS NOT NULL
             AND y_score_in IS NOT NULL
             AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND TRY_CAST(weight_in AS DOUBLE) < 0
           )
           THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
           WHEN pos_label IS NOT NULL
           AND dfmetrics_is_float(ANY_VALUE(y_true_in))
           AND dfmetrics_any(
-            y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
               OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
             )
             AND NOT value_12
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
           WHEN pos_label IS NULL
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND CASE
+            CASE
               WHEN dfmetrics_is_integer(y_true_in)
               THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
               WHEN dfmetrics_is_float(y_true_in)
               THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
               ELSE dfmetrics_is_text(y_true_in)
             END
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
           THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
           ELSE (
@@ -1366,10 +1366,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
             OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
           AND dfmetrics_any(
-            y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-            AND (
+            (
               dfmetrics_is_float(weight_in)
               AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
               OR dfmetrics_is_float(y_true_in)
@@ -1377,6 +1374,9 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
               OR dfmetrics_is_float(y_score_in)
               AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
             )
+            AND y_true_in IS NOT NULL
+            AND y_score_in IS NOT NULL
+            AND TRY_CAST(weight_in AS DOUBLE) <> 0
           )
         END AS screen_10
       FROM dm_values_13

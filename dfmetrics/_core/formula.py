@@ -177,6 +177,6 @@ def split_screen(term: Term) -> Term | None:
         return None
     (stage, kept), found = term.args[:2], FALSE
     for test, message in reversed(findings(term)):
-        holds = Term("any", stage, kept & test)
+        holds = Term("any", stage, test & kept)
         found = holds if message is None else check(holds, message, found)
     return found

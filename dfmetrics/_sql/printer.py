@@ -201,5 +201,7 @@ class Printer:
             each: Term("option", value=self.fill("sample", self(each)))
             for each in outermost(["column"], possible)
         }
+        # AND skips its later tests only inside CASE, which pays where they read lists.
+        rest = when(rest, TRUE) if "numbers" in rest.ops else rest
         found = Term("option", value=self.fill("any", self(rest)))
         return self(substitute(possible, samples) & found)
