@@ -29,6 +29,11 @@ def _continues(keys: Sequence[str]) -> pl.Expr:
     return pl.all_horizontal(True, *(pl.col(key).eq_missing(pl.col(key).shift()) for key in keys))
 
 
+def _at_group_start(keys: Sequence[str], value: pl.Expr) -> pl.Expr:
+    """A count of the earlier groups' rows, as `value` gives it in each group's first row."""
+    return pl.when(~_continues(keys)).then(value).forward_fill().fill_null(0)
+
+
 class _FrameLowering(GroupLowering):
     """Knows the columns' types, so it leaves out what they make needless."""
 
@@ -183,17 +188,18 @@ class FrameTable(Table):
 
     def _running_sum(self, name: str, keys: Sequence[str]) -> pl.Expr:
         x = pl.col(name)
-        if not keys or name not in self.counts:
-            return x.cum_sum().over(keys) if keys else x.cum_sum()
+        if not keys:
+            return x.cum_sum()
+        if name not in self.counts:
+            return x.cum_sum().over(keys)
         # Counts do not round, so one sum can run through all groups. A NaN label must not.
         x = x.cast(Float).fill_nan(0.0).fill_null(0.0)
-        earlier = pl.when(~_continues(keys)).then(x.cum_sum() - x)
-        return x.cum_sum() - earlier.forward_fill().fill_null(0.0)
+        return x.cum_sum() - _at_group_start(keys, x.cum_sum() - x)
 
     def _sorted(self, keys: Sequence[str], by: Sequence[str], rank: str) -> pl.LazyFrame:
         """Each group's rows together and in order, numbered from 1."""
         if self.sorted_by == (keys, by):
-            start = pl.when(~_continues(keys)).then(pl.col(rank) - 1).forward_fill().fill_null(0)
+            start = _at_group_start(keys, pl.col(rank) - 1)
             return self.frame.with_row_index(rank, offset=1).with_columns(pl.col(rank) - start)
         if not keys:
             frame = self.frame.sort(by, descending=True, nulls_last=True)
@@ -213,14 +219,15 @@ class FrameTable(Table):
 
         def window(kind: str, of: str | None) -> pl.Expr:
             x = pl.col(str(of))
-            if kind == "so_far" and self.sorted_by and keys:
-                # A window costs by the group, and most groups have nothing to add.
-                sums = x.cum_sum().over(pl.when(x != 0).then(key) for key in keys)
-                sums = pl.when(x != 0).then(sums).when(~_continues(keys)).then(0.0)
-                return sums.forward_fill().fill_null(0.0)
-            running = x.cum_max() if kind == "peak" else x.cum_sum()
-            order = None if kind == "so_far" and self.sorted_by else by
-            return running.over(keys or pl.lit(0), order_by=order, descending=True, nulls_last=True)
+            if kind == "peak" or not self.sorted_by:
+                running, groups = x.cum_max() if kind == "peak" else x.cum_sum(), keys or pl.lit(0)
+                return running.over(groups, order_by=by, descending=True, nulls_last=True)
+            if not keys:
+                return x.cum_sum()
+            # A window costs by the group, and most groups have nothing to add.
+            sums = x.cum_sum().over(pl.when(x != 0).then(key) for key in keys)
+            sums = pl.when(x != 0).then(sums).when(~_continues(keys)).then(0.0)
+            return sums.forward_fill().fill_null(0.0)
 
         values = {name: window(*spec) for name, spec in windows.items()}
         return self._next(self.frame.with_columns(**values), *self.columns, *windows)

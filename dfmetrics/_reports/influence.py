@@ -137,7 +137,7 @@ def _of_order(factor: Term, stage: Term, where: Term, term: Term) -> Iterator[Pi
 def _everywhere(window: Term, where: Term) -> Term:
     """What a running sum of effects comes to. They are 0 outside `where`."""
     stage, effect = window.args
-    shared = effect if outermost(["share"], effect) else Term("share", stage, effect)
+    shared = effect if "share" in effect.ops else Term("share", stage, effect)
     return Term("sum", stage, where, shared)
 
 

@@ -116,13 +116,15 @@ class PolarsSource(Source):
         elif self.library == "pandas":
             data = pl.from_pandas(data.rename(columns=str)[used])
         frame: pl.LazyFrame = data.lazy()
-        frame = frame.select(named(theirs).alias(ours) for ours, theirs in columns.items())
-        return frame if self.lazy else _with_sorted_flags(frame.collect()).lazy()
+        return frame.select(named(theirs).alias(ours) for ours, theirs in columns.items())
 
     def read(self, columns: Mapping[str, str]) -> FrameTable:
         from dfmetrics._polars.table import FrameTable
 
-        return FrameTable(self._renamed(columns), list(columns), itertools.count(1))
+        frame = self._renamed(columns)
+        if not self.lazy:
+            frame = _with_sorted_flags(frame.collect()).lazy()
+        return FrameTable(frame, list(columns), itertools.count(1))
 
     def stacked(self, parts: Parts, columns: Sequence[str], *, as_text: str, number: str) -> Source:
         import polars as pl

@@ -195,7 +195,7 @@ class Printer:
         possible = all_of(filter(is_typed, conjuncts(where)))
         rest = all_of(test for test in conjuncts(where) if not is_typed(test))
         # Few types are spared a test of labels, and naming them takes longer than it saves.
-        if not outermost(["not_bit"], rest):
+        if "not_bit" not in rest.ops:
             possible &= gate(rest)
         samples = {
             each: Term("option", value=self.fill("sample", self(each)))
