@@ -10,8 +10,8 @@ from dfmetrics._reports.tables import (
     roc_curve,
     threshold_table,
 )
-from dfmetrics._reports.trec import read_qrels, read_run
 from dfmetrics._sql.register import macro_sql, register
+from dfmetrics.api.run_files import read_qrels, read_run
 from dfmetrics.metrics.binary import (
     confusion_counts,
     f1_score,

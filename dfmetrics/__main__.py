@@ -1,6 +1,6 @@
 """`python -m dfmetrics`."""
 
-from dfmetrics._cli.main import main
+from dfmetrics.cli.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

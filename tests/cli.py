@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dfmetrics._cli.main import main
+from dfmetrics.cli.main import main
 
 
 @dataclass

@@ -15,7 +15,7 @@ from dfmetrics._reports.request import TASKS, Report
 from dfmetrics._reports.sources import Source, distinct_names, source_of
 from dfmetrics._reports.specs import Metrics, Spec, parse_all
 from dfmetrics._reports.table import Table, aggregate
-from dfmetrics._reports.trec import read_qrels, read_run
+from dfmetrics.api.run_files import read_qrels, read_run
 
 # The judgments and the runs are stacked into these columns. Part 0 is the judgments.
 STACKED = QUERY, DOC, PART, GRADE, SCORE = "query_id", "doc_id", "part", "grade", "points"

@@ -10,9 +10,9 @@ from typing import Any
 
 from typer import Exit
 
-from dfmetrics._cli.formats import WRITERS, printable
-from dfmetrics._cli.options import Output
-from dfmetrics._cli.requirements import Requirement
+from dfmetrics.cli.formats import WRITERS, printable
+from dfmetrics.cli.options import Output
+from dfmetrics.cli.requirements import Requirement
 
 # Our columns that say what a row is about.
 _SUBJECTS = ("slice", "query", "model", "metric", "label", "y_true", "y_pred")

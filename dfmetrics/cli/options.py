@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from dfmetrics._cli.formats import Format
 from dfmetrics._reports.evaluate import Adjustment
 from dfmetrics._reports.request import PREDICTIONS
+from dfmetrics.cli.formats import Format
 
 
 def _in(panel: str, metavar: str | None = None) -> Callable[..., Any]:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from dfmetrics._cli.engine import identifier, literal
 from dfmetrics._core.inputs import Label
 from dfmetrics._reports.request import Report
 from dfmetrics._reports.sources import SqlSource
+from dfmetrics.cli.engine import identifier, literal
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation

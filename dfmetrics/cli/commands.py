@@ -8,10 +8,13 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 import dfmetrics as dm
-from dfmetrics._cli import columns, files
-from dfmetrics._cli.delivery import Delivery, print_bytes
-from dfmetrics._cli.engine import connect, identifier, literal
-from dfmetrics._cli.options import (
+from dfmetrics._core.registry import METRICS
+from dfmetrics._reports.evaluate import DialectName, per_class
+from dfmetrics._reports.sources import source_of
+from dfmetrics.cli import columns, files
+from dfmetrics.cli.delivery import Delivery, print_bytes
+from dfmetrics.cli.engine import connect, identifier, literal
+from dfmetrics.cli.options import (
     Adjust,
     Input,
     Level,
@@ -22,9 +25,6 @@ from dfmetrics._cli.options import (
     metric_names,
     with_shared_options,
 )
-from dfmetrics._core.registry import METRICS
-from dfmetrics._reports.evaluate import DialectName, per_class
-from dfmetrics._reports.sources import source_of
 
 PER_CLASS = {"classification_report", "confusion_matrix"}
 

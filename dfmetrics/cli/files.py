@@ -8,9 +8,9 @@ import io
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dfmetrics._cli.engine import identifier, literal
-from dfmetrics._cli.options import Input
 from dfmetrics._reports.sources import unknown
+from dfmetrics.cli.engine import identifier, literal
+from dfmetrics.cli.options import Input
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation

@@ -6,10 +6,10 @@ import re
 import sys
 from collections.abc import Sequence
 
-from dfmetrics._cli.commands import app
-from dfmetrics._cli.formats import printable
 from dfmetrics._reports.request import Request
 from dfmetrics._reports.sources import misuse_in
+from dfmetrics.cli.commands import app
+from dfmetrics.cli.formats import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
