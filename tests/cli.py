@@ -1,7 +1,9 @@
 """Runs the command in this process, in a scratch folder."""
 
+import io
 import json
 import shlex
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,3 +40,10 @@ def command(capsys, tmp_path, monkeypatch):
 
 def write(text, name="d.csv"):
     Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def zipped(member):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(member, "y,p\n1,2\n")
+    return content.getvalue()
