@@ -9,9 +9,12 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 import pytest
+from markdown_it import MarkdownIt
 from sklearn import metrics as sk
 
+from dfmetrics.cli.requirements import Requirement
 from tests.cli import command, write  # noqa: F401
 
 MAE = "evaluate d.csv -m mae --y-true y --y-pred p"
@@ -104,9 +107,60 @@ def test_text_stays_text(cli):
     assert rows[1][-1] == "-123456789.0"
 
 
+def test_markdown_holds_only_text(cli):
+    names = [
+        "a|b",
+        r"a\|b",
+        "<b>x</b>",
+        "*a* _b_",
+        "`a``",
+        "[a](b)",
+        "&amp;",
+        "$a$",
+        "a\\",
+        "~~a~~",
+    ]
+    links = ["@name", "#1", ":smile:", "www.example.com", "a@example.com"]
+    pl.DataFrame({"g|": [*names, *links], "y": 0, "p": 0.5}).write_csv("d.csv")
+    assert cli(f"{MAE} --by g| -o out.md")[0] == 0
+    page = Path("out.md").read_text()
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(page)
+    cells = [token.children for token in tokens if token.type == "inline"]
+    assert {part.type for cell in cells for part in cell} == {"text", "code_inline"}
+    assert [cell[0].content for cell in cells[::5]] == ["g|", *sorted(names + links)]
+    assert all(f"| `{link}` | p | 1 | 0 | 0.5 |" in page for link in links)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+@pytest.mark.parametrize("name", ["out.csv", "link.csv"])
+def test_an_output_file_keeps_its_permissions(cli, name, mode):
+    write(DATA)
+    write("old", "out.csv")
+    Path("out.csv").chmod(mode)
+    Path("link.csv").symlink_to("out.csv")
+    assert cli(f"{MAE} -o {name}")[0] == 0
+    assert Path("out.csv").read_text().startswith("model,") and Path("link.csv").is_symlink()
+    assert Path("out.csv").stat().st_mode & 0o777 == mode
+
+
+def test_a_requirement_on_the_verdict():
+    result = pa.table({"model": list("abcd"), "verdict": ["better", "unclear", "worse", None]})
+
+    def failing(text):
+        return re.findall(r"model=(\w)", " ".join(Requirement(text).failures(result, ["model"])))
+
+    assert failing("verdict!=worse") == ["c", "d"]
+    assert failing("verdict == 'better'") == ["b", "c", "d"]
+    for typo in ("wrose", "Worse", "1"):
+        with pytest.raises(ValueError, match=r"unknown --require verdict.*worse"):
+            failing(f"verdict!={typo}")
+
+
 def test_requirements(cli):
     write(DATA)
-    assert cli(f"{MAE} --require 'mae < 3' --require n==3")[0] == 0
+    assert cli(f"{MAE} --require 'mae < 3' --require n==3 --require model==p")[0] == 0
+    assert cli(f"{MAE} -m pinball_loss(alpha=0.5) --require pinball_loss(alpha=0.5)>9")[0] == 1
     code, _, err = cli(f"{MAE} --min-size 9 --require mae<3")
     assert code == 1 and "no rows" in err
 
@@ -124,7 +178,11 @@ def test_requirements(cli):
         (f"{MAE} -m log_loss -o out.csv", "--y-true"),
         (f"{MAE} -m confusion_matrix", "no other metric"),
         ("evaluate d.csv -m mae --y-pred p", "pass --y-true"),
-        ("evaluate no.csv", "no.csv"),
+        ("evaluate no.csv -m mae --y-true y --y-pred p", "no.csv"),
+        ("evaluate d.csv", "pass a task"),
+        (f"{MAE} --require mae==low", "compare numbers with a number"),
+        (f"{MAE} --require model<3", "text by == or !="),
+        (f"{MAE} --require mae<3,5", "write it like"),
         ("sql -m mae", "name the table"),
         ("install m.duckdb --prefix 'a b'", "prefix"),
     ],

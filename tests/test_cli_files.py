@@ -1,14 +1,17 @@
 """How the command reads files."""
 
 import gzip
+import pickle
+import random
 from pathlib import Path
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn import metrics as sk
 
-from tests.cli import command, write  # noqa: F401
+from tests.cli import command, write, zipped  # noqa: F401
 
 CLEAN = "g,y,p\n#a,1,1.5\nb,2,4\nb,3,2\n"
 MAE = "-m mae --y-true y --y-pred p"
@@ -31,11 +34,50 @@ RESULT = [{"model": "p", "n": 3, "n_dropped": 0, "mae": pytest.approx(3.5 / 3)}]
         "Report\r\n\r\n" + CLEAN.replace("\n", "\r\n"),
         '"Report\nof May",,\n' + CLEAN,
         CLEAN.replace("\nb", "\n\n,,\nb") + "\n\n",
+        CLEAN.replace("\nb", "\n   \n \t\nb") + "  ",
+        "  \r\n" + CLEAN.replace("\n", "\r\n \r\n"),
+        CLEAN + "g,y,p\n\ufeffg,y,p\n",
     ],
 )
 def test_layouts_give_the_clean_result(cli, text):
     write(text)
     assert cli.rows(f"evaluate d.csv {MAE}") == RESULT
+
+
+@pytest.mark.parametrize("title", ["", "Report{}"])
+def test_mixed_line_endings(cli, title):
+    template = title + CLEAN.replace("\n", "{}")
+    choices = random.Random(0).choices
+    for _ in range(12):
+        write(template.format(*choices(["\n", "\r\n", "\r"], k=5)))
+        assert cli.rows(f"evaluate d.csv {MAE}") == RESULT
+
+
+@pytest.mark.parametrize(("codec", "name"), [("gzip", "d.csv.gz"), ("zstd", "d.csv.zst")])
+def test_a_cut_off_archive_is_refused(cli, codec, name):
+    rows = "".join(f"1,{i**0.5}\n" for i in range(30_000))
+    whole = pa.compress(f"y,p\n{rows}".encode(), codec, asbytes=True)
+    for size in (9, len(whole) // 2, len(whole) - 1):
+        write(whole[:size], name)
+        assert f"'{name}' is cut off" in cli.error(f"evaluate {name} {MAE}")
+    write(whole + pa.compress(b"1,2\n", codec, asbytes=True), name)
+    assert cli.rows(f"evaluate {name} {MAE}")[0]["n"] == 30_001
+
+
+@pytest.mark.parametrize("row", ["Total,6,7.5", "Grand total:,6,8", "Average,2,2.5", ",6,7.5"])
+def test_a_row_of_totals_is_refused_with_a_remedy_that_works(cli, row):
+    write(f"{CLEAN}{row}\n,,\n")
+    remedy = cli.error(f"evaluate d.csv {MAE}").partition("delete it, or pass ")[2]
+    assert cli.rows(f"evaluate d.csv {MAE} {remedy}") == RESULT
+
+
+def test_a_total_may_be_a_slice_or_a_name(cli):
+    write(f"{CLEAN}Total,6,7.5\n")
+    assert len(cli.rows(f"evaluate d.csv {MAE} --by g")) == 3
+    assert "sums up" in cli.error(f"evaluate d.csv {MAE} --by g --overall")
+    for row in ("Total,5,5", ",6,5", "c,6,7.5"):
+        write(f"{CLEAN}{row}\n")
+        assert cli.rows(f"evaluate d.csv {MAE}")[0]["n"] == 4
 
 
 def test_compression_and_encoding(cli):
@@ -44,22 +86,35 @@ def test_compression_and_encoding(cli):
     assert cli.rows(f"evaluate d.csv.gz {MAE}") == RESULT
     assert cli.rows(f"evaluate d.csv {MAE} --encoding utf-16") == RESULT
     assert "--encoding" in cli.error(f"evaluate d.csv {MAE}")
+    assert "unknown --encoding" in cli.error(f"evaluate d.csv {MAE} --encoding ansi-ish")
+    write("g,y,p\n€,1,2\n".encode("cp1252"))
+    assert cli.rows(f"evaluate d.csv {MAE} --by g --encoding cp1252")[0]["g"] == "€"
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("y;p\n1;2,5\n", "column 'p' holds '2,5'"),
-        ("y,p\n" + "1,2\n" * 50_000 + "1,n/a\n", "column 'p' holds 'n/a'"),
+        ("y,p\n" + "1,2\n" * 50_000 + "1,?\n", "column 'p' holds '?'"),
         ("y,p\n1,2\n3,4,5\n6,7,8\n", "3,4,5"),
         ("y,p,q\n1,2,3\n4,5\n", "4,5"),
         ("y,p,p\n1,2,3\n", "more than one column is named 'p'"),
         ("Title\ny,pp\n1,2\n", "did you mean 'pp'"),
         ("", "is empty"),
-        ("y,p\n1,2\r\n3,4\n", "line endings"),
+        ('y,p,g\n1,2,"a\n3,4,"b\n5,6,c\n', "quote"),
+        ("y,p\n1,2\r\n \n3,4,5\n", "'d.csv': CSV Error on Line: 4"),
+        (zipped("[Content_Types].xml"), "spreadsheet or another office document"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "export it as CSV"),
+        (zipped("d.csv"), "zip archive"),
+        (gzip.compress(b"d.csv".ljust(257, b"\0") + b"ustar\0"), "tar archive"),
+        (pickle.dumps([1]), "pickle"),
+        (b"SQLite format 3\0", "SQLite"),
+        ("<!DOCTYPE html>\n<p>Sign in", "web page"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("y,p,g\n1,2,a\n".replace("2", "2é").encode("cp1252"), "--encoding"),
         ('y,p,g\n1,2,"a\n3,4,b\n', "quote"),
     ],
-    ids=lambda text: text[:20],
+    ids=lambda text: text[:20] if isinstance(text, str) else "bytes",
 )
 def test_bad_files_say_why(cli, text, message):
     write(text)
@@ -72,8 +127,8 @@ def test_a_late_fraction_is_not_rounded(cli):
 
 
 def test_missing_values_are_counted(cli):
-    write(CLEAN + "c,NA,1\nc,,\n")
-    assert cli.rows(f"evaluate d.csv {MAE} --null NA") == [RESULT[0] | {"n_dropped": 2}]
+    write(CLEAN + "c,?,1\nc,,\n")
+    assert cli.rows(f"evaluate d.csv {MAE} --null ?") == [RESULT[0] | {"n_dropped": 2}]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Gives text columns a type, from their role in the report and from all of their values."""
+"""What each column must hold, from its role in the report."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from dfmetrics._core.inputs import Label
 from dfmetrics._reports.request import Report
 from dfmetrics._reports.sources import SqlSource
-from dfmetrics.cli.engine import identifier, literal
+from dfmetrics.cli.cells import INTEGER
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -29,17 +29,11 @@ _ROLES = {
     **dict.fromkeys(("ranked", "relevant"), Kind.ITEMS),
     **dict.fromkeys(("y_proba", "a", "b"), Kind.VECTOR),
 }
-_REMEDIES = {
-    Kind.BINARY: "0 or 1; name the positive class with --pos-label",
-    Kind.NUMBER: "a number; write it like 1234.5, or pass it to --null if it means missing",
-    Kind.ITEMS: "a list; write it like [a, b]",
-    Kind.VECTOR: "a list of numbers; write it like [0.2, 0.8]",
-}
-# Spellings that lose nothing when read as the type. 007 is not among them.
-_SPELLINGS = {
-    "BIGINT": r"0|-?[1-9][0-9]{0,17}",
-    "BOOLEAN": r"(?i)true|false",
-    "DOUBLE": r"(?i)nan|-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[+-][0-9]+)?",
+# The roles that hold lists, and the arguments that may stand in for each.
+_LIST_STAND_INS = {
+    **dict.fromkeys(("relevant", "a"), ("y_true",)),
+    **dict.fromkeys(("ranked", "b"), ("y_pred",)),
+    "y_proba": ("y_score", "y_pred"),
 }
 
 
@@ -71,64 +65,21 @@ def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Ki
     return found
 
 
-def typed(
-    data: DuckDBPyRelation, kinds: Mapping[str, Kind], nulls: Sequence[str]
-) -> DuckDBPyRelation:
-    """Casts the text columns, after one pass that checks every value."""
-    missing = ", ".join(map(literal, ["", *nulls]))
-    texts = {
-        name: f"CASE WHEN {cell} NOT IN ({missing}) THEN {cell} END"
-        for name in kinds
-        if is_text(data, name)
-        for cell in [f"trim({identifier(name)})"]
+def stand_in_lists(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
+    """The columns that hold lists under another role's name, as `y_pred` does for `y_proba`."""
+    specs = Report(SqlSource("data", "duckdb"), metrics, request).specs
+    roles = {role for spec in specs for role in spec.metric.columns if role not in request}
+    return {
+        name: _ROLES[role]
+        for role in roles & _LIST_STAND_INS.keys()
+        for name in named(request, next(each for each in _LIST_STAND_INS[role] if each in request))
     }
-    if not texts:
-        return data
-    checks = ", ".join(_check(text, kinds[name]) for name, text in texts.items())
-    findings = dict(zip(texts, data.aggregate(checks).fetchall()[0], strict=True))
-    # Labels are compared with one another, so if any is text, all stay as they were written.
-    text_labels = any(kinds[name] is Kind.LABEL and not findings[name] for name in texts)
-
-    values = {}
-    for name, text in texts.items():
-        kind, finding = kinds[name], findings[name]
-        if kind in _REMEDIES:
-            if finding is not None:
-                raise ValueError(
-                    f"column {name!r} holds {finding[:80]!r}, which is not {_REMEDIES[kind]}"
-                )
-            values[name] = _converted(text, kind)
-        elif finding and not (kind is Kind.LABEL and text_labels):
-            values[name] = f"CAST({text} AS {finding})"
-        else:
-            values[name] = text
-    return data.project(
-        ", ".join(f"{values.get(name, identifier(name))} AS {identifier(name)}" for name in kinds)
-    )
 
 
-def _check(text: str, kind: Kind) -> str:
-    """An aggregate: a value that will not convert, or for keys and labels, the type that fits."""
-    if kind in _REMEDIES:
-        return f"min({text}) FILTER ({_converted(text, kind)} IS NULL)"
-    # As keys, 1.1 and 1.10 are two groups.
-    types = _SPELLINGS if kind is Kind.LABEL else ["BIGINT"]
-    fits = (
-        f"WHEN bool_and(regexp_full_match({text}, '{_SPELLINGS[t]}')) IS NOT false THEN '{t}'"
-        for t in types
-    )
-    return f"CASE {' '.join(fits)} END"
-
-
-def _converted(text: str, kind: Kind) -> str:
-    """The value, or NULL if the text is not of the kind."""
-    if kind is Kind.ITEMS:
-        return f"TRY_CAST({text} AS VARCHAR[])"
-    if kind is Kind.VECTOR:
-        # TRY_CAST would turn a bad element into NULL and keep the list.
-        return f"TRY(CAST({text} AS DOUBLE[]))"
-    boolean = f"CASE lower({text}) WHEN 'true' THEN 1 WHEN 'false' THEN 0 END"
-    return f"coalesce(TRY_CAST({text} AS DOUBLE), {boolean})"
+def in_every_grouping(request: Mapping[str, Any]) -> list[str]:
+    groupings = [each for each in request.get("by", []) if not isinstance(each, str)]
+    by = [] if request.get("overall") else named(request, "by")
+    return [name for name in by if all(name in grouping for grouping in groupings)]
 
 
 def is_text(data: DuckDBPyRelation, name: str | None, types: Sequence[str] = ("varchar",)) -> bool:
@@ -151,6 +102,6 @@ def with_labels(request: dict[str, Any], as_text: bool | None) -> dict[str, Any]
 def _label(text: str, *, exact: bool) -> Label:
     """With `exact`, only a spelling that is the same label when it is compared as text."""
     plain = text if exact else re.sub(r"\.0+$", "", text.lower())
-    if re.fullmatch(_SPELLINGS["BIGINT"], plain):
+    if re.fullmatch(INTEGER, plain):
         return int(plain)
     return {"true": True, "false": False}.get(plain, text)

@@ -11,9 +11,10 @@ import dfmetrics as dm
 from dfmetrics._core.registry import METRICS
 from dfmetrics._reports.evaluate import DialectName, per_class
 from dfmetrics._reports.sources import source_of
-from dfmetrics.cli import columns, files
+from dfmetrics.cli import columns
 from dfmetrics.cli.delivery import Delivery, print_bytes
 from dfmetrics.cli.engine import connect, identifier, literal
+from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Adjust,
     Input,
@@ -29,7 +30,7 @@ from dfmetrics.cli.options import (
 PER_CLASS = {"classification_report", "confusion_matrix"}
 
 app = Typer(
-    help="Evaluate models on Parquet, CSV, DuckDB and TREC files.",
+    help="Evaluate models on Parquet, CSV, JSON, Arrow, DuckDB and TREC files.",
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -67,12 +68,13 @@ def compare(
 
 
 def _report(report: Callable[..., Any], source: Input, question: Question, out: Output) -> None:
-    delivery, request = Delivery(out, [source.file]), question.request()
-    kinds = columns.kinds(metric_names(question.metrics), request)
-    with connect(source.file if files.is_database(source) else None) as con:
-        data = columns.typed(files.read(con, source, list(kinds)), kinds, source.null or [])
-        as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
-        result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
+    metrics, request = metric_names(question.metrics), question.request()
+    kinds = columns.kinds(metrics, request) | columns.stand_in_lists(metrics, request)
+    with find_files(source) as files:
+        delivery = Delivery(out, [*map(Path, source.files), *(file.path for file in files.found)])
+        with files.open(kinds, columns.in_every_grouping(request)) as data:
+            as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
+            result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
     delivery.send(result, columns.named(request, "by"))
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,7 +19,13 @@ from dfmetrics.cli.requirements import Requirement
 
 # Our columns that say what a row is about.
 _SUBJECTS = ("slice", "query", "model", "metric", "label", "y_true", "y_pred")
-_SUFFIXES = {".txt": "table", ".csv": "csv", ".json": "json", ".parquet": "parquet"}
+_SUFFIXES = {
+    ".txt": "table",
+    ".csv": "csv",
+    ".json": "json",
+    ".parquet": "parquet",
+    ".md": "markdown",
+}
 
 
 class Delivery:
@@ -29,10 +38,8 @@ class Delivery:
         if path is None:
             if chosen == "parquet" and sys.stdout.isatty():
                 raise ValueError("Parquet is not for a terminal; pass --output, or redirect it")
-        elif path.exists() and any(map(path.samefile, inputs)):
-            raise ValueError(f"--output {str(path)!r} is an input; choose another file")
-        elif not (path.is_file() if path.exists() else path.parent.is_dir()):
-            raise ValueError(f"--output {str(path)!r} must be a file in a folder that exists")
+        else:
+            _check_output(path, inputs)
         if chosen is None:
             raise ValueError(f"pass --format, or end --output in one of {', '.join(_SUFFIXES)}")
         self.write = WRITERS[chosen]
@@ -52,6 +59,19 @@ class Delivery:
             raise Exit(1)
 
 
+def _check_output(path: Path, inputs: Sequence[Path]) -> None:
+    target, option = path.resolve(), f"--output {str(path)!r}"
+    for each in filter(Path.exists, inputs):
+        if target.exists() and target.samefile(each):
+            raise ValueError(f"{option} is an input; choose another file")
+        if target.is_relative_to(each.resolve()):
+            raise ValueError(f"{option} would become part of the input; choose another folder")
+    if not (target.is_file() if target.exists() else target.parent.is_dir()):
+        raise ValueError(f"{option} must be a file in a folder that exists")
+    if not all(os.access(each, os.W_OK) for each in (target, target.parent) if each.exists()):
+        raise ValueError(f"{option} or its folder is read-only; choose another file")
+
+
 def print_bytes(content: bytes) -> None:
     try:
         sys.stdout.buffer.write(content)
@@ -65,4 +85,18 @@ def _replace(path: Path, content: bytes) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".dfmetrics-") as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(content)
+        if path.exists():
+            _copy_permissions(path, draft)
         draft.replace(path)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    if sys.platform != "win32":
+        status = old.stat()
+        # Apart, as anyone may choose among their groups, but only root may give a file away.
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(PermissionError):
+                os.chown(new, owner, group)
+    # Unlike `copymode`, this brings an access control list along, but also the old times.
+    shutil.copystat(old, new)
+    new.touch()

@@ -39,6 +39,8 @@ def connect(database: Path | None = None) -> Iterator[DuckDBPyConnection]:
             config={"temp_directory": spill, "autoinstall_known_extensions": False},
         ) as con,
     ):
+        # A condition on times must keep the same rows on every machine.
+        con.execute("SET TimeZone = 'UTC'")
         con.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
         with _progress(con) if sys.stderr.isatty() else nullcontext():
             yield con

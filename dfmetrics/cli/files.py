@@ -1,114 +1,201 @@
-"""Opens an input as a relation of the wanted columns, under the names that the user typed."""
+"""Opens an input as one relation: the wanted columns of the wanted rows, with their types."""
 
 from __future__ import annotations
 
-import csv
-import glob
-import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from dfmetrics._reports.sources import unknown
-from dfmetrics.cli.engine import identifier, literal
+from dfmetrics.api.file_kinds import FileKind, kind_of
+from dfmetrics.cli import readers
+from dfmetrics.cli.cells import Notation
+from dfmetrics.cli.columns import Kind
+from dfmetrics.cli.csv_files import Layout, layout_of, tidied
+from dfmetrics.cli.engine import connect, identifier
+from dfmetrics.cli.locations import File, locate
+from dfmetrics.cli.names import find, is_among
 from dfmetrics.cli.options import Input
+from dfmetrics.cli.totals import refuse_totals
+from dfmetrics.cli.values import typed
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-DELIMITERS = ",;\t|"
-HEADER_WITHIN_BYTES = 2**17 - 2
+    from dfmetrics.cli.where import Condition
 
 
-def is_database(source: Input) -> bool:
-    return source.table is not None or source.file.suffix.lower() in (".duckdb", ".ddb", ".db")
+@dataclass(frozen=True)
+class Files:
+    """An input that has been found, and not yet read."""
+
+    options: Input
+    found: Sequence[File]
+    scratch: Path
+
+    @contextmanager
+    def open(self, kinds: Mapping[str, Kind], groups: Sequence[str]) -> Iterator[DuckDBPyRelation]:
+        """`groups` are the columns whose values every row of the result keeps apart."""
+        from dfmetrics.cli.where import Condition
+
+        options = self.options
+        notation = Notation(options.null or [], options.decimal, options.thousands)
+        where = None if options.where is None else Condition(options.where)
+        files = [file.unpacked(self.scratch) for file in _needed(self.found, where, notation)]
+        # Spark and Hive leave empty parts.
+        files = [file for file in files if file.path.stat().st_size] or files[:1]
+        kind = _shared_kind(files)
+        if options.table is not None and kind != "DuckDB":
+            raise ValueError(f"--table is for a DuckDB file, which {files[0].name!r} is not")
+        with connect(files[0].path if kind == "DuckDB" else None) as con:
+            reading = _Reading(con, options, notation, where, kinds, groups)
+            yield reading.read(files, kind, self.scratch)
 
 
-def read(con: DuckDBPyConnection, source: Input, wanted: Sequence[str]) -> DuckDBPyRelation:
-    if not source.file.is_file():
-        raise ValueError(f"{str(source.file)!r} is read more than once; save it as a file first")
-    path = glob.escape(str(source.file.absolute()))
-    if is_database(source):
-        data = _table(con, source.table)
-    elif source.file.suffix.lower() in (".parquet", ".parq", ".pq"):
-        data = con.read_parquet(path, hive_partitioning=False)
-    else:
-        return _csv(con, path, source, wanted)
-    found = {name: data.columns[_find("column", name, data.columns)] for name in wanted}
-    return data.project(", ".join(f"{identifier(found[n])} AS {identifier(n)}" for n in wanted))
+@contextmanager
+def find_files(options: Input) -> Iterator[Files]:
+    with TemporaryDirectory(prefix="dfmetrics-") as scratch:
+        yield Files(options, locate(options.files, Path(scratch)), Path(scratch))
 
 
-def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
+def _partition_names(files: Sequence[File]) -> list[str]:
+    return list(dict.fromkeys(name for file in files for name in file.partitions))
 
 
-def _find(kind: str, name: str, known: Sequence[str]) -> int:
-    """The place of a name. Letter case and spaces count only where they tell two apart."""
-    places = [i for i, each in enumerate(known) if each == name]
-    places = places or [i for i, each in enumerate(known) if _folded(each) == _folded(name)]
-    if not places:
-        raise unknown(kind, name, known)
-    if len(places) > 1:
-        raise ValueError(f"more than one {kind} is named {name!r}; rename the others")
-    return places[0]
-
-
-def _table(con: DuckDBPyConnection, name: str | None) -> DuckDBPyRelation:
-    listed = con.sql("SELECT table_schema, table_name FROM information_schema.tables").fetchall()
-    tables = {
-        table if schema == "main" else f"{schema}.{table}": (schema, table)
-        for schema, table in listed
-    }
-    if name is None or not tables:
-        raise ValueError(f"name a table with --table; the file has {sorted(tables) or 'none'}")
-    place = _find("table", name if name in tables else name.removeprefix("main."), list(tables))
-    return con.sql("FROM " + ".".join(map(identifier, list(tables.values())[place])))
-
-
-def _csv(
-    con: DuckDBPyConnection, path: str, source: Input, wanted: Sequence[str]
-) -> DuckDBPyRelation:
-    """Every cell as text. The sniffer is off: it skips rows that it takes for notes or comments."""
-    skip, delimiter, header = _header(source, wanted)
-    cells = [f"cell_{i}" for i in range(len(header))]
-    chosen = [f"{cells[_find('column', name, header)]} AS {identifier(name)}" for name in wanted]
-    return con.sql(
-        f"""SELECT {", ".join(chosen)} FROM read_csv(
-            {literal(path)}, auto_detect = false, header = true, skip = {skip},
-            columns = {dict.fromkeys(cells, "VARCHAR")}, delim = {literal(delimiter)},
-            quote = '"', escape = '"', comment = '', strict_mode = true,
-            encoding = {literal(source.encoding)}, hive_partitioning = false
-        ) WHERE {" OR ".join(f"trim({cell}) <> ''" for cell in cells)}"""
-    )
-
-
-def _header(source: Input, wanted: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The first row that names the wanted columns: the rows above it, its delimiter, its cells."""
+def _partitions(con: DuckDBPyConnection, files: Sequence[File]) -> DuckDBPyRelation:
+    """A row per file: its `path`, and `partition_0` and so on."""
     import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
 
-    with pa.input_stream(str(source.file.absolute())) as stream:
-        head = stream.read(HEADER_WITHIN_BYTES).decode(source.encoding, "replace")
-    head = head.removeprefix("\ufeff")
-    if "\0" in head:
-        raise ValueError(
-            f"{str(source.file)!r} is not {source.encoding} text; pass --encoding for CSV "
-            "or --table for a DuckDB file, or end a Parquet file's name in .parquet"
-        )
-    names = set(map(_folded, wanted))
-    rows = [
-        (number, delimiter, cells)
-        for delimiter in DELIMITERS
-        for number, cells in enumerate(
-            csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
-        )
-        if any(cells)
-    ]
-    if not rows:
-        raise ValueError(f"{str(source.file)!r} is empty; it needs a header row")
+    columns = {
+        f"partition_{i}": pa.array([file.partitions.get(name) for file in files], pa.string())
+        for i, name in enumerate(_partition_names(files))
+    }
+    return con.from_arrow(pa.table({"path": [str(file.path) for file in files], **columns}))
 
-    def likeness(row: tuple[int, str, list[str]]) -> tuple[int, int, int]:
-        number, _, cells = row
-        named = len(names.intersection(map(_folded, cells)))
-        # When no row names any, the widest gives the best suggestions.
-        return named, 0 if named else sum(map(bool, cells)), -number
 
-    return max(rows, key=likeness)
+def _needed(files: Sequence[File], where: Condition | None, notation: Notation) -> Sequence[File]:
+    """Leaves out the files whose partitions fail the condition, before any is opened."""
+    names = _partition_names(files)
+    shared = [name for name in names if all(name in file.partitions for file in files)]
+    part = where.part_about(shared) if where and shared else None
+    if part is None:
+        return files
+    own = {f"own_{i}": find("column", name, names) for i, name in enumerate(part.columns)}
+    with connect() as con:
+        chosen = ", ".join(f"partition_{place} AS {alias}" for alias, place in own.items())
+        table = _partitions(con, files).project(f"path AS {readers.PATH}, {chosen}")
+        kept = {path for (path,) in part.filter(table, list(own), notation).fetchall()}
+    return [file for file in files if str(file.path) in kept]
+
+
+def _shared_kind(files: Sequence[File]) -> FileKind:
+    examples = {kind_of(file.head(), file.name): file.name for file in files}
+    if len(examples) > 1:
+        listed = " and ".join(f"{name!r} is {kind}" for kind, name in examples.items())
+        raise ValueError(f"{listed}; choose files of one kind with a pattern, such as 'data/*.csv'")
+    if "DuckDB" in examples and len(files) > 1:
+        raise ValueError("these are several DuckDB files; name one")
+    return next(iter(examples))
+
+
+@dataclass(frozen=True)
+class _Reading:
+    con: DuckDBPyConnection
+    options: Input
+    notation: Notation
+    where: Condition | None
+    kinds: Mapping[str, Kind]
+    groups: Sequence[str]
+
+    @property
+    def tested(self) -> list[str]:
+        return self.where.columns if self.where else []
+
+    def read(self, files: Sequence[File], kind: FileKind, scratch: Path) -> DuckDBPyRelation:
+        import duckdb
+
+        if kind == "text" and all(map(self._starts_plainly, files)):
+            # Nearly every file can be read where it lies, which spares the disk a copy.
+            with suppress(duckdb.InvalidInputException):
+                return self._table(self._scans(files, kind))
+        if kind == "text":
+            files = [tidied(file, self.options.encoding, scratch) for file in files]
+        try:
+            return self._table(self._scans(files, kind))
+        except (duckdb.InvalidInputException, duckdb.IOException) as error:
+            raise ValueError(_explained(str(error), files)) from None
+
+    def _layout(self, file: File) -> Layout:
+        names = [*self.kinds, *self.tested]
+        return layout_of(file, [name for name in names if not is_among(name, [*file.partitions])])
+
+    def _starts_plainly(self, file: File) -> bool:
+        """DuckDB miscounts the rows above a header, in silence, if their line endings differ."""
+        is_utf_8 = self.options.encoding.lower() in ("utf-8", "utf8")
+        return is_utf_8 and self._layout(file).rows_above == 0
+
+    def _scans(self, files: Sequence[File], kind: FileKind) -> list[readers.Scan]:
+        match kind:
+            case "DuckDB":
+                return readers.read_table(self.con, files[0], self.options.table)
+            case "Parquet":
+                return readers.read_parquet(self.con, files)
+            case "JSON":
+                return readers.read_json(self.con, files)
+            case "Arrow" | "Arrow stream":
+                return readers.read_arrow(self.con, files, stream=kind == "Arrow stream")
+        scored = [name for name, role in self.kinds.items() if role is not Kind.KEY]
+        set_apart = [*self.groups, *self.tested]
+        layouts = [self._layout(file) for file in files]
+        for file, layout in zip(files, layouts, strict=True):
+            refuse_totals(self.con, file, layout, self.notation, scored=scored, set_apart=set_apart)
+        return readers.read_csv(files, layouts)
+
+    def _table(self, scans: Sequence[readers.Scan]) -> DuckDBPyRelation:
+        files = [file for scan in scans for file in scan.files]
+        partitions = _partition_names(files)
+        if partitions:
+            _partitions(self.con, files).create_view("dfmetrics_partitions")
+        selects = (self._select(scan, partitions, named=len(scans) > 1) for scan in scans)
+        data = self.con.sql(" UNION ALL ".join(selects))
+        if self.where:
+            data = self.where.filter(data, data.columns[len(self.kinds) :], self.notation)
+        names = zip(data.columns, map(identifier, self.kinds), strict=True)
+        data = data.project(", ".join(f"{ours} AS {theirs}" for ours, theirs in names))
+        return typed(data, self.kinds, self.notation)
+
+    def _select(self, scan: readers.Scan, partitions: Sequence[str], *, named: bool) -> str:
+        """The report's columns and then the condition's. A file's own column beats a partition."""
+        added = {
+            name: f"partitions.partition_{i}"
+            for i, name in enumerate(partitions)
+            if not is_among(name, scan.names)
+        }
+        names = [*scan.names, *added]
+        columns = [*(f"scanned.{column}" for column in scan.columns), *added.values()]
+        kind = f"column of {scan.files[0].name!r}" if named else "column"
+        places = [find(kind, name, names) for name in self.kinds]
+        places += [find(f"--where {kind}", name, names) for name in self.tested]
+        chosen = [columns[place] for place in places]
+        items = ", ".join(f"{column} AS dfmetrics_{i}" for i, column in enumerate(chosen))
+        select = f"SELECT {items} FROM {scan.sql} AS scanned"
+        if set(chosen).isdisjoint(added.values()):
+            return select
+        return (
+            f"{select} JOIN dfmetrics_partitions AS partitions ON partitions.path = {readers.PATH}"
+        )
+
+
+def _explained(error: str, files: Sequence[File]) -> str:
+    """DuckDB's complaint about a file, under the name that the user knows it by."""
+    at_fault = [file for file in files if str(file.path) in error] or files
+    subject = repr(at_fault[0].name) if len(at_fault) == 1 else "one of the files"
+    if "CSV Parser state machine" in error:
+        return f"cannot parse {subject} as CSV; look for a stray quote"
+    if re.search("No magic bytes|too small to be a Parquet", error):
+        return f"{subject} is cut off or damaged; copy or download it again"
+    cause = re.split(r"\n\s*(?:Possible |file = |Try )", error.partition("Error: ")[2])[0]
+    return f"cannot read {subject}: {cause.replace(str(at_fault[0].path), at_fault[0].name)}"

@@ -1,4 +1,4 @@
-"""Writes a result as a readable table, CSV, JSON or Parquet. Users' text stays text in each."""
+"""Writes a result as a table, Markdown, CSV, JSON or Parquet. Users' text stays text in each."""
 
 from __future__ import annotations
 
@@ -8,14 +8,16 @@ import json
 import math
 import re
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-Format = Literal["table", "csv", "json", "parquet"]
+Format = Literal["table", "markdown", "csv", "json", "parquet"]
 
 # Control characters, line separators and the marks that reverse the direction of text.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # A spreadsheet may also start a cell after a semicolon. A plain negative number is no formula.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+@-])(?!-[0-9.]+$)")
+# Words and numbers that no Markdown renderer takes for markup, a link or a mention.
+_INERT = re.compile(r"(?!.*www\.)-?[^\W_]+(?:(?:[ _.-]|, |[@+](?=\d+$))[^\W_]+)*", re.IGNORECASE)
 
 
 def printable(text: str) -> str:
@@ -34,6 +36,24 @@ def shown(value: Any) -> str:
     return "NULL" if value is None else printable(str(_plain(value)))
 
 
+class _Column(NamedTuple):
+    name: str
+    is_numeric: bool
+    cells: list[str]
+
+
+def _readable(result: Any, keys: list[str]) -> list[_Column]:
+    return [
+        _Column(
+            printable(name),
+            any(isinstance(value, int | float) for value in values),
+            # Rounding could make two groups look like one.
+            [shown(str(v) if name in keys and v is not None else v) for v in values],
+        )
+        for name, values in result.to_pydict().items()
+    ]
+
+
 def _table(result: Any, keys: list[str]) -> bytes:
     from rich import box
     from rich.console import Console
@@ -41,19 +61,32 @@ def _table(result: Any, keys: list[str]) -> bytes:
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    cells = []
-    for name, values in result.to_pydict().items():
-        numeric = any(isinstance(value, int | float) for value in values)
-        table.add_column(Text(printable(name)), justify="right" if numeric else "left")
-        # Rounding could make two groups look like one.
-        exact = name in keys
-        cells.append([Text(shown(str(v) if exact and v is not None else v)) for v in values])
-    for row in zip(*cells, strict=True):
-        table.add_row(*row)
+    columns = _readable(result, keys)
+    for column in columns:
+        table.add_column(Text(column.name), justify="right" if column.is_numeric else "left")
+    for row in zip(*(column.cells for column in columns), strict=True):
+        table.add_row(*map(Text, row))
     text = io.StringIO()
     # Wider than any table, so that nothing is cut or folded.
     Console(file=text, width=10**7, height=25, color_system=None, force_jupyter=False).print(table)
     return "".join(line.rstrip() + "\n" for line in text.getvalue().splitlines()).encode()
+
+
+def _markdown(result: Any, keys: list[str]) -> bytes:
+    columns = [
+        [_inert(name), "---:" if is_numeric else "---", *map(_inert, cells)]
+        for name, is_numeric, cells in _readable(result, keys)
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in zip(*columns, strict=True)).encode()
+
+
+def _inert(text: str) -> str:
+    """A code span where needed: behind a backslash, GitHub still acts on @name and #1."""
+    if not text or _INERT.fullmatch(text):
+        return text
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    gap = " " if text.strip() and {text[0], text[-1]} & {"`", " "} else ""
+    return fence + gap + text.replace("|", "\\|") + gap + fence
 
 
 def _csv(result: Any, keys: list[str]) -> bytes:
@@ -82,6 +115,7 @@ def _parquet(result: Any, keys: list[str]) -> bytes:
 # Each takes a PyArrow table and the names of its grouping columns.
 WRITERS: dict[str, Callable[[Any, list[str]], bytes]] = {
     "table": _table,
+    "markdown": _markdown,
     "csv": _csv,
     "json": _json,
     "parquet": _parquet,

@@ -27,10 +27,8 @@ def _one_line(error: Exception) -> str:
         return _with_option_names(message)
     # Only this form of a usage error names the option at fault.
     text = error.format_message() if hasattr(error, "format_message") else str(error)
-    if "CSV Parser state machine" in text:
-        return "dfmetrics: cannot parse the CSV file; look for mixed line endings or a stray quote"
     # DuckDB goes on to quote our query, and to suggest options of its own.
-    text = re.split(r"\n\s*(?:LINE \d|Possible (?:fix|Solution)|file = )", text)[0]
+    text = re.split(r"\n\s*(?:LINE \d|Possible (?:fix|Solution)|Candidate |file = )", text)[0]
     return f"dfmetrics: {' '.join(text.split()) or type(error).__name__}"
 
 
@@ -38,7 +36,7 @@ def _with_option_names(message: str) -> str:
     """The library's message, with `--y-true` for `y_true`. Quoted text is the user's, and stays."""
     names = [*Request.__annotations__, "ci", "compare", "prefix"]
     compound = "|".join(name for name in names if "_" in name)
-    argument = rf"(?<=pass )(?:{'|'.join(names)})|(?<= )(?:{compound})"
+    argument = rf"(?<=pass )(?!a \w)(?:{'|'.join(names)})|(?<= )(?:{compound})"
     return re.sub(
         rf"""(?<!\w)(?:'.*?'|".*?")|({argument})(?:=True)?(?![\w./])""",
         lambda found: "--" + found[1].replace("_", "-") if found[1] else found[0],

@@ -34,12 +34,30 @@ Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
 
 @dataclass
 class Input:
-    file: Annotated[
-        Path, Argument(exists=True, dir_okay=False, help="A Parquet, CSV or DuckDB file.")
+    files: Annotated[
+        list[str],
+        Argument(
+            help="Parquet, CSV, JSON, Arrow or DuckDB: files, folders, patterns, or - for stdin."
+        ),
     ]
+    where: Annotated[
+        str | None, _in("Input", "SQL")("Use only these rows, such as \"day >= '2024-05-01'\".")
+    ] = None
     table: Annotated[str | None, _input("The table or view to read from a DuckDB file.")] = None
-    null: Annotated[list[str] | None, _input("Text for a missing value, such as NA.")] = None
-    encoding: Annotated[Literal["utf-8", "utf-16", "latin-1"], _input("Of a CSV file.")] = "utf-8"
+    null: Annotated[list[str] | None, _input("Text for a missing value, such as ? or -999.")] = None
+    decimal: Annotated[Literal[".", ","], _input("The decimal mark of numbers in text.")] = "."
+    thousands: Annotated[
+        Literal[".", ","] | None, _input("Says that 1,234 or 1.234 is a whole number.")
+    ] = None
+    encoding: Annotated[str, _input("Of a CSV file, such as cp1252 or utf-16.")] = "utf-8"
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding)
+        except LookupError:
+            raise ValueError(
+                f"unknown --encoding {self.encoding!r}; try cp1252 or utf-16"
+            ) from None
 
 
 @dataclass
@@ -49,7 +67,8 @@ class Output:
     ] = None
     output: Annotated[Path | None, _output("Write to this file.", "--output", "-o")] = None
     require: Annotated[
-        list[str] | None, _output('Exit with 1 unless every row meets this, such as "mae<3".')
+        list[str] | None,
+        _output('Exit with 1 unless every row meets this, such as "mae<3" or "verdict!=worse".'),
     ] = None
 
 

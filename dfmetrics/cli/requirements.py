@@ -1,8 +1,7 @@
-"""Conditions such as `mae<3`, which every row of a result must meet."""
+"""Conditions such as `mae<3` and `verdict!=worse`, which every row of a result must meet."""
 
 from __future__ import annotations
 
-import math
 import operator
 import re
 from collections.abc import Sequence
@@ -20,30 +19,49 @@ _COMPARISONS = {
     "=": operator.eq,
 }
 _NUMBER = r"[+-]?(?:inf|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)"
+# An = in parentheses belongs to a metric's name, as in fbeta_score(beta=2).
+_REQUIREMENT = re.compile(rf"((?:\([^()]*\)|[^(])+?)\s*({'|'.join(_COMPARISONS)})\s*([^<>=\s].*)")
+_VERDICTS = ("better", "worse", "unclear")
 
 
 class Requirement:
     def __init__(self, text: str) -> None:
         self.text = text.strip()
-        parts = re.fullmatch(rf"(.+?)\s*({'|'.join(_COMPARISONS)})\s*({_NUMBER})", self.text)
-        if parts is None:
-            raise ValueError(f"cannot read the requirement {text!r}; write it like 'mae<3'")
-        self.column, self.holds, self.limit = parts[1], _COMPARISONS[parts[2]], float(parts[3])
+        parts = _REQUIREMENT.fullmatch(self.text)
+        if parts is None or not (parts[2] in ("==", "!=", "=") or re.fullmatch(_NUMBER, parts[3])):
+            raise ValueError(
+                f"cannot read the requirement {text!r}; write it like 'mae<3' or 'verdict!=worse'"
+            )
+        self.column, self.holds = parts[1], _COMPARISONS[parts[2]]
+        self.limit = re.sub(r"""^(['"])(.*)\1$""", r"\2", parts[3])
 
     def failures(self, result: Any, keys: Sequence[str]) -> list[str]:
         """A line for each row of a PyArrow table that fails, told apart by its `keys`."""
         if self.column not in result.column_names:
             raise unknown("--require column", self.column, result.column_names)
+        is_verdict = re.fullmatch("verdict(_1)*", self.column) and self.column not in keys
+        if is_verdict and self.limit not in _VERDICTS:
+            raise unknown("--require verdict", self.limit, _VERDICTS)
         lines = [] if result.num_rows else [f"{self.text} failed: the result has no rows"]
         for row in result.to_pylist():
             value = row[self.column]
-            if not isinstance(value, int | float | None):
-                raise ValueError(f"--require compares numbers, and {self.column!r} holds others")
-            if value is None or math.isnan(value) or not self.holds(value, self.limit):
+            if not self._is_met_by(value):
                 which = ", ".join(f"{key}={_exact(row[key])}" for key in keys)
                 where = f" for {which}" if which else ""
                 lines.append(f"{self.text} failed{where}: {self.column} is {_exact(value)}")
         return lines
+
+    def _is_met_by(self, value: object) -> bool:
+        if value is None or value != value:
+            return False
+        if isinstance(value, int | float) and re.fullmatch(_NUMBER, self.limit):
+            return bool(self.holds(value, float(self.limit)))
+        if isinstance(value, str) and self.holds in (operator.eq, operator.ne):
+            return bool(self.holds(value, self.limit))
+        raise ValueError(
+            f"--require {self.text!r} does not suit {self.column!r}, which holds {value!r}; "
+            "compare numbers with a number, and text by == or !="
+        )
 
 
 def _exact(value: object) -> str:
