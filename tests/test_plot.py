@@ -126,6 +126,27 @@ def test_differences_have_error_bars_and_a_zero_line(data):
     assert len(marks(chart, "rule")) == 2
 
 
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("group", ["g", "verdict"])
+def test_verdicts_are_shapes_and_name_the_worse_side(kind, group):
+    ours = "verdict_1" if group == "verdict" else "verdict"
+    table = pl.DataFrame(
+        {group: ["a", "b"] * 3, "model": "new", "metric": np.repeat(["mae", "r2", "bias"], 2)}
+    ).with_columns(
+        difference=pl.Series([2.0, -2, 2, 0.1, 2, 2]),
+        low=-3.0,
+        high=3.0,
+        p_value=0.01,
+        n=9,
+        n_dropped=0,
+        **{ours: pl.Series(["worse", "better", "better", "unclear", None, None])},
+    )
+    chart = plot.differences(KINDS[kind](table))
+    assert set(points(chart)["group"]) == {"a", "b"}
+    assert {"mae (right is worse)", "r2 (left is worse)", "bias", "worse"} <= set(texts(chart))
+    assert len({dot.get("d") for dot in marks(chart, "symbol")}) == 4
+
+
 def test_overall_null_and_their_namesakes_are_told_apart(data):
     frame = data.with_columns(pl.col("g").replace({"a": "(null)", "b": "(overall)"}))
     drawn = points(plot.by_slice(dm.evaluate(frame, **MODELS, by="g", overall=True)))
@@ -154,6 +175,36 @@ def test_every_kind_of_table_gives_the_same_chart(data, draw, kind):
 def test_odd_names_stay_text(data, draw):
     frame = data.with_columns(pl.col("g").replace("a", f"{ODD}!").alias(ODD))
     assert {ODD, f"{ODD}!", "b", "(null)"} <= set(texts(draw(CHARTS[draw](frame, by=ODD))))
+
+
+TAGS = "</ScRiPt><!--<b>"
+
+
+def assert_tags_stay_text(chart, folder):
+    chart.save(folder / "chart.html")
+    pages = [(folder / "chart.html").read_text(), (chart | chart).to_html()]
+    for page in [*pages, chart._repr_mimebundle_()["text/html"]]:
+        assert not any(tag in page for tag in ("</ScRiPt", "<!--", "<b>"))
+    assert any(TAGS in (text or "").replace("\u2060", "") for text in texts(chart))
+
+
+@every_chart
+def test_groups_stay_text_in_html(data, draw, tmp_path):
+    frame = data.with_columns(pl.col("g").replace("a", TAGS).alias(TAGS))
+    assert_tags_stay_text(draw(CHARTS[draw](frame, by=TAGS)), tmp_path)
+
+
+def test_models_metrics_and_classes_stay_text_in_html(data, tmp_path):
+    frame = data.rename({"new": TAGS, "g": f"{TAGS}g"})
+    request = {"y_true": "y", "y_score": ["old", TAGS], "by": [[f"{TAGS}g"], ["label"]]}
+    thresholds = dm.threshold_table(data, **SCORED).rename({"f1": TAGS})
+    for chart in (
+        plot.by_slice(dm.evaluate(frame, {f"{TAGS}m": "brier_score"}, **request)),
+        plot.differences(dm.compare(frame, {f"{TAGS}m": "brier_score"}, **request)),
+        plot.threshold_table(thresholds, TAGS),
+        plot.confusion_matrix(dm.confusion_matrix(pl.DataFrame({"y": [TAGS]}), "y", "y")),
+    ):
+        assert_tags_stay_text(chart, tmp_path)
 
 
 def test_odd_models_metrics_and_classes_stay_text():

@@ -1,0 +1,35 @@
+"""How users' values and names are written in a chart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+_NULL, OVERALL = "(null)", "(overall)"
+_WORD_JOINER = "\u2060"
+
+
+def inert(text: str) -> str:
+    """Puts an invisible character after each < that would open a tag.
+
+    Altair pastes a chart's JSON into HTML as it is. Changing the text itself also protects a
+    notebook's output, and any chart that ours is combined into.
+    """
+    return re.sub("<(?=[A-Za-z/!?])", "<" + _WORD_JOINER, text)
+
+
+def text_of(value: object) -> str:
+    # pandas turns integers into floats when one is missing.
+    return str(value).removesuffix(".0") if isinstance(value, float) else inert(str(value))
+
+
+def group_name(value: object) -> str:
+    if value is None:
+        return _NULL
+    text = text_of(value)
+    # Quotes keep two groups from sharing a label.
+    return repr(text) if text in ("", _NULL, OVERALL) or ", " in text else text
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))
