@@ -172,6 +172,12 @@ def test_a_bad_condition_says_why(cli, condition, message):
     assert message in cli.error(f"evaluate d.csv {MAE} --where {shlex.quote(condition)}")
 
 
+def test_text_is_ordered_by_date_only_if_the_year_comes_first(cli):
+    write("day,month,y,p\nJan 5 2024,2024-01,0,1\nFeb 5 2024,2024-02,0,2\n")
+    assert cli.rows(f"""evaluate d.csv {MAE} --where "month > '2024-01'" """)[0]["mae"] == 2
+    assert "nor a date" in cli.error(f"""evaluate d.csv {MAE} --where "day > '2024-01-31'" """)
+
+
 def test_rows_that_fail_the_condition_are_not_checked(cli):
     write("ok;y;p\n1;1,5;2\n0;1;crashed\n1;0,5;9\n")
     assert cli.rows(f"evaluate d.csv {MAE} --decimal , --where 'ok = 1 AND y > 1'")[0]["mae"] == 0.5

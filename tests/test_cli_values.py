@@ -44,10 +44,18 @@ def test_a_marker_as_a_group(cli, other, groups):
     assert {row["g"] for row in cli.rows(f"{EVALUATE} mae --by g")} == groups
 
 
+@pytest.mark.parametrize("cell", ["-", "?", "#DIV/0!"])
+def test_a_placeholder_among_numbers_is_not_a_class(cli, cell):
+    write(f"y,p\n{cell},{cell}\n1,2\n")
+    assert f"{cell!r} among numbers" in cli.error(f"{EVALUATE} accuracy")
+    write(f"y,p\n{cell},{cell}\n+,0\n")
+    assert cli.rows(f"{EVALUATE} accuracy")[0]["accuracy"] == 0.5
+
+
 def test_a_stray_word_does_not_make_equal_labels_differ(cli):
-    write("y,p\n1,1.0\n2,2.0\n2,?\n")
-    assert "'?' among numbers" in cli.error(f"{EVALUATE} accuracy")
-    assert cli.rows(f"{EVALUATE} accuracy --null ?")[0]["accuracy"] == 1
+    write("y,p\n1,1.0\n2,2.0\n2,error\n")
+    assert "'error' among numbers" in cli.error(f"{EVALUATE} accuracy")
+    assert cli.rows(f"{EVALUATE} accuracy --null error")[0]["accuracy"] == 1
     write("y,p\n1,1\n2,unsure\n")
     assert cli.rows(f"{EVALUATE} accuracy")[0]["accuracy"] == 0.5
 

@@ -177,6 +177,11 @@ def test_odd_names_stay_text(data, draw):
     assert {ODD, f"{ODD}!", "b", "(null)"} <= set(texts(draw(CHARTS[draw](frame, by=ODD))))
 
 
+@every_chart
+def test_a_column_name_may_hold_a_line_break(data, draw):
+    assert "g h" in texts(draw(CHARTS[draw](data.rename({"g": "g\nh"}), by="g\nh")))
+
+
 TAGS = "</ScRiPt><!--<b>"
 
 

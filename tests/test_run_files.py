@@ -104,9 +104,9 @@ def test_ids_become_their_plain_spelling():
     assert dm.read_run("run").rows() == expected
 
 
-def test_beir_ids_may_hold_spaces():
-    write("query-id\tcorpus-id\tscore\nq 1\tNew York\t2\n", "qrels")
-    assert dm.read_qrels("qrels").rows() == [("q 1", "New York", 2)]
+def test_beir_ids_may_hold_spaces_and_quotes():
+    write('query-id\tcorpus-id\tscore\nq 1\t"The ""Boss"""\t2\n', "qrels")
+    assert dm.read_qrels("qrels").rows() == [("q 1", 'The "Boss"', 2)]
 
 
 @pytest.mark.parametrize(

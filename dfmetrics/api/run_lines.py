@@ -18,6 +18,7 @@ class _Format:
     number: str
     field_pattern: str = r"[^ \t]+"
     allows_more_fields: bool = False
+    is_quoted_as_csv: bool = False
 
 
 _TREC_RUN = _Format(
@@ -25,8 +26,10 @@ _TREC_RUN = _Format(
 )
 _MS_MARCO_RUN = _Format(("query", "doc", "rank"), "rank")
 _TREC_QRELS = _Format(("query", "iteration", "doc", "relevance"), "relevance")
-# Its ids may hold spaces.
-_BEIR_QRELS = _Format(("query", "doc", "relevance"), "relevance", field_pattern=r"[^\t]+")
+# Its ids may hold spaces and quotes.
+_BEIR_QRELS = _Format(
+    ("query", "doc", "relevance"), "relevance", field_pattern=r"[^\t]+", is_quoted_as_csv=True
+)
 _BEIR_HEADER = ["query-id", "corpus-id", "score"]
 
 
@@ -38,7 +41,7 @@ def read_lines(text: str, amount: Amount, name: str) -> pl.DataFrame:
     lines = lines.with_columns(line.str.strip_chars()).filter(
         line != "", ~line.str.starts_with("#")
     )
-    first = " ".join(lines.head(1).collect()["line"]).lower().split()
+    first = " ".join(lines.head(1).collect()["line"]).lower().replace('"', "").split()
     if amount == "relevance":
         is_beir = first == _BEIR_HEADER
         return _parsed(lines.slice(int(is_beir)), _BEIR_QRELS if is_beir else _TREC_QRELS, name)
@@ -57,6 +60,11 @@ def _parsed(lines: pl.LazyFrame, form: _Format, name: str) -> pl.DataFrame:
         field: fields.list.get(form.fields.index(field), null_on_oob=True).str.strip_chars()
         for field in ("query", "doc", form.number)
     }
+    if form.is_quoted_as_csv:
+        wanted = {
+            field: text.str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"')
+            for field, text in wanted.items()
+        }
     wanted[form.number] = wanted[form.number].cast(pl.Float64, strict=False)
     fits = fields.list.len() >= size if form.allows_more_fields else fields.list.len() == size
     rows = lines.with_columns(fields=pl.col("line").str.extract_all(form.field_pattern))

@@ -36,6 +36,7 @@ class Spelling(Flag):
     LIST = auto()  # [], ["a"], [a, b, c]
     SINGLE = auto()  # [CLS], which may be a list or a label
     PAIR = auto()  # [0, 10], likewise
+    PLACEHOLDER = auto()  # -, ?, #DIV/0!
     WORD = auto()
 
 
@@ -96,6 +97,7 @@ class Notation:
             (f"upper({text}) IN {_MARKERS}", Spelling.MARKER),
             (f"lower({text}) IN ('true', 'false')", Spelling.BOOLEAN),
             (f"lower({text}) = 'nan'", Spelling.FRACTION),
+            (matches(text, r"[-?.\x{2013}\x{2014}]+|#[A-Z/0]+[!?]"), Spelling.PLACEHOLDER),
             (f"NOT regexp_matches({text}, '(?i)^([-+.,0-9[]|inf)')", Spelling.WORD),
             (matches(text, INTEGER), Spelling.LONG_INTEGER),
             (matches(number, rf"{_SHORT_INTEGER}\.0+"), Spelling.WHOLE),

@@ -17,6 +17,7 @@ from dfmetrics.cli.names import folded
 DELIMITERS = ",;\t|"
 # No cell in so many bytes is too long for the `csv` module.
 WINDOW_BYTES = 2**17 - 2
+_BOM = "\ufeff"
 _LINE_OF_SPACES = re.compile(r"\n[ \t\xa0]+(?=\n|\Z)")
 
 
@@ -36,8 +37,8 @@ class Layout:
         filled = " OR ".join(f"trim({cell}) <> ''" for cell in self.cells)
         # Files that were joined end to end repeat their header.
         unlike_header = " OR ".join(
-            f"coalesce(trim({cell}, ' \ufeff'), '') <> {literal(name.strip())}"
-            for cell, name in zip(self.cells, self.header, strict=True)
+            f"coalesce(trim({cell}), '') NOT IN ({literal(name)}, {literal(_BOM + name)})"
+            for cell, name in zip(self.cells, map(str.strip, self.header), strict=True)
         )
         return f"""(FROM read_csv(
             {paths}, {options}, auto_detect = false, header = true, skip = {self.rows_above},
@@ -87,7 +88,7 @@ def tidied(file: File, encoding: str, scratch: Path) -> File:
             NamedTemporaryFile(dir=scratch, delete=False) as copy,
         ):
             while lines := text.read(2**22) + text.readline():
-                tidy = _LINE_OF_SPACES.sub("\n", "\n" + lines.removeprefix("\ufeff"))[1:]
+                tidy = _LINE_OF_SPACES.sub("\n", "\n" + lines.removeprefix(_BOM))[1:]
                 copy.write(tidy.encode())
     except UnicodeError:
         raise ValueError(

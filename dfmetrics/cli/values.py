@@ -122,16 +122,22 @@ def _labels(
     if all(types.values()):
         return {name: f"CAST({notation.pointed(texts[name])} AS {types[name]})" for name in found}
 
-    # As text, the 1 of one column would never equal the 1.0 or the True of another.
-    styles = {own & _VALUES for own in others.values()}
-    if (
-        any(types.values())
-        and len(styles & {Spelling.INTEGER, Spelling.WHOLE, Spelling.BOOLEAN}) > 1
-    ):
-        name = next(name for name in found if not types[name])
+    for name in _with_stray_words(others, has_typed_column=any(types.values())):
         word = notation.example(data, texts[name], ~_VALUES)
         raise ValueError(
             f"column {name!r} holds {word!r} among numbers or booleans; pass it to --null if it "
-            "means missing, or spell the labels alike in every column"
+            "means missing, or give it a name and spell the labels alike in every column"
         )
     return texts
+
+
+def _with_stray_words(found: Mapping[str, Spelling], *, has_typed_column: bool) -> list[str]:
+    """The columns whose words are more likely faults than classes."""
+    styles = {own & _VALUES for own in found.values()}
+    # As text, the 1 of one column would never equal the 1.0 or the True of another.
+    clash = (
+        has_typed_column and len(styles & {Spelling.INTEGER, Spelling.WHOLE, Spelling.BOOLEAN}) > 1
+    )
+    only_placeholders = all(own in _VALUES | Spelling.PLACEHOLDER for own in found.values())
+    mixed = [name for name, own in found.items() if own & _VALUES and own not in _VALUES]
+    return mixed if clash or only_placeholders else []

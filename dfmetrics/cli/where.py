@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import sqlglot
 from sqlglot import exp
 
-from dfmetrics.cli.cells import INTEGERS, NUMBERS, Notation, Spelling, unmarked
+from dfmetrics.cli.cells import INTEGERS, NUMBERS, Notation, Spelling, matches, unmarked
 from dfmetrics.cli.columns import is_text
 from dfmetrics.cli.engine import identifier
 from dfmetrics.cli.names import is_among
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _MATCHES = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In)
+_YEAR_FIRST = r"\d{4}-.*"
 _TIMES = Spelling.DATE | Spelling.TIMESTAMP
 
 
@@ -88,18 +90,29 @@ class Condition:
             uses = [column.parent for column in self.mentions[name]]
             is_ordered = any(isinstance(use, _ORDERINGS) for use in uses)
             value = _value(text, found, notation)
-            if value is None and is_ordered and found & (NUMBERS | Spelling.FIGURES):
-                # As text, 10 is below 9.
-                cell = notation.example(data, text, found & ~NUMBERS)
-                raise ValueError(
-                    f"--where orders {name!r}, whose {cell!r} is neither a number nor a date like "
-                    f"2024-05-31; convert the column in SQL, or {notation.remedy(cell)}"
-                )
+            has_figures = found & (NUMBERS | Spelling.FIGURES) or any(map(_has_date, uses))
+            if value is None and is_ordered and has_figures:
+                _check_order(data, name, text, notation)
             # Quotes ask for the spelling: '1.10' is not '1.1', nor '007' '7'.
             is_quoted = not is_ordered and not found & _TIMES and any(map(_matches_text, uses))
             by_spelling = is_quoted or any(isinstance(use, exp.Like | exp.ILike) for use in uses)
             values[name] = text if value is None or by_spelling else value
         return values
+
+
+def _check_order(data: DuckDBPyRelation, name: str, text: str, notation: Notation) -> None:
+    """As text, 10 is below 9 and Feb below Jan. What starts like 2024-05 is in order, though."""
+    odd = data.filter(f"NOT {matches(unmarked(text), _YEAR_FIRST)}").project(f"{text} AS cell")
+    for (cell,) in odd.order(f"{notation.number('cell')} IS NOT NULL, cell").limit(1).fetchall():
+        raise ValueError(
+            f"--where orders {name!r}, whose {cell[:80]!r} is neither a number nor a date like "
+            f"2024-05-31; convert the column in SQL, or {notation.remedy(cell)}"
+        )
+
+
+def _has_date(use: object) -> bool:
+    constants = use.find_all(exp.Literal) if isinstance(use, _ORDERINGS) else []
+    return any(re.match(_YEAR_FIRST, each.name) for each in constants)
 
 
 def _matches_text(use: object) -> bool:

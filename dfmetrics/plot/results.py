@@ -53,7 +53,8 @@ class Result:
 
     @property
     def title(self) -> str:
-        return inert(", ".join(self.keys))
+        # Vega-Lite puts titles into expressions, which a line break would end.
+        return inert(" ".join(", ".join(self.keys).splitlines()))
 
     def label(self, row: Row) -> str:
         return ", ".join(group_name(row[key]) for key in self.keys)
