@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 import dfmetrics as dm
+from dfmetrics.metrics.catalogue import FAMILY_OF
 
 FULL = 10_000_000
 KEY = "g"
@@ -84,10 +85,10 @@ def vectors(rng, rows, length=384):
 
 def kind_of(metric):
     """The function that makes a metric's inputs."""
-    if metric.family == "ranking":
+    if FAMILY_OF[metric] == "ranking":
         return lists if metric.per_row else ranking
     kinds = (regression, forecasts, binary, labels, probabilities, vectors)
-    return ({kind.__name__: kind for kind in kinds} | {"scores": binary})[metric.family]
+    return ({kind.__name__: kind for kind in kinds} | {"scores": binary})[FAMILY_OF[metric]]
 
 
 def generate(

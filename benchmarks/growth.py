@@ -4,7 +4,7 @@ from benchmarks.data import kind_of, load
 from benchmarks.markdown import Table, ms
 from benchmarks.ours import INLINE, Call
 from benchmarks.race import run_ours
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 # What n log n allows from n = 1,000.
 TARGET = 13.3

@@ -12,7 +12,7 @@ from benchmarks.markdown import Table, explain, ms
 from benchmarks.ours import REPORTS, Call
 from benchmarks.race import ERRORS, Case, cell, run_ours
 from benchmarks.timing import multiple, once, same
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 NAMES = ("mae", "r2", "f1_score", "roc_auc", "average_precision", "macro_f1")
 

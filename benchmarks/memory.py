@@ -15,7 +15,7 @@ from benchmarks.data import FULL, KEY, connect, generate, kind_of
 from benchmarks.markdown import Table, explain, ms
 from benchmarks.ours import Call, evaluate, expression, in_duckdb, in_polars, macro
 from benchmarks.timing import matrix, once, same
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 ENGINES = ("Polars lazy", "DuckDB")
 

@@ -7,7 +7,7 @@ import polars as pl
 
 import dfmetrics as dm
 from benchmarks.timing import Job
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 
 @dataclass

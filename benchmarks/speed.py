@@ -7,7 +7,7 @@ from benchmarks.functions import DUCKDB
 from benchmarks.ours import INLINE, INTERFACES, REPORTS, Call
 from benchmarks.peers import peers_for
 from benchmarks.race import Case, race
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 
 GRID = [
     ("mae", {}),
@@ -106,7 +106,7 @@ def vectors(settings):
             peers=("NumPy", "DuckDB built-in") if name in DUCKDB else ("NumPy",),
         )
         for name, metric in METRICS.items()
-        if metric.family == "vectors" and settings.only.search(name)
+        if FAMILY_OF[metric] == "vectors" and settings.only.search(name)
     )
     caption = f"{rows:,} pairs of arrays of 384 Float32. Peers compute in Float64, as we do."
     race("Vectors", caption, INLINE, cases)

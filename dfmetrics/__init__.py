@@ -1,8 +1,16 @@
 """Model-evaluation metrics that run inside Polars, DuckDB and SQL warehouses."""
 
-from dfmetrics._reports.evaluate import compare, evaluate, to_sql
-from dfmetrics._reports.runs import compare_runs, evaluate_run
-from dfmetrics._reports.tables import (
+from dfmetrics import define
+from dfmetrics.api.compare import compare
+from dfmetrics.api.drift import *  # noqa: F403
+from dfmetrics.api.evaluate import evaluate
+from dfmetrics.api.failures import *  # noqa: F403
+from dfmetrics.api.over_time import *  # noqa: F403
+from dfmetrics.api.page import *  # noqa: F403
+from dfmetrics.api.register import macro_sql, register
+from dfmetrics.api.run_files import read_qrels, read_run
+from dfmetrics.api.runs import compare_runs, evaluate_run
+from dfmetrics.api.tables import (
     calibration_curve,
     classification_report,
     confusion_matrix,
@@ -10,8 +18,8 @@ from dfmetrics._reports.tables import (
     roc_curve,
     threshold_table,
 )
-from dfmetrics._sql.register import macro_sql, register
-from dfmetrics.api.run_files import read_qrels, read_run
+from dfmetrics.api.to_sql import to_sql
+from dfmetrics.hints import sql
 from dfmetrics.metrics.binary import (
     confusion_counts,
     f1_score,
@@ -122,6 +130,7 @@ __all__ = [
     "confusion_matrix",
     "cosine_similarity",
     "dcg",
+    "define",
     "dot_product",
     "ece",
     "error_rate",
@@ -197,6 +206,7 @@ __all__ = [
     "roc_curve",
     "smape",
     "specificity",
+    "sql",
     "threshold_table",
     "to_sql",
     "top_k_accuracy",

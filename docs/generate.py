@@ -1,13 +1,16 @@
-"""Writes the pages that come from the registry. Run it as `python -m docs.generate`."""
+"""Writes the pages and the stub that come from the formulas: `python -m docs.generate`."""
 
+import ast
 import inspect
 import math
+import re
+import textwrap
 from pathlib import Path
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
-from dfmetrics._reports.tables import TABLES
-from dfmetrics._sql.dialects import DIALECTS
+from dfmetrics.api.table_plans import TABLES
+from dfmetrics.backends.sql.dialects import DIALECTS
+from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 
 FAMILIES = {
     "regression": "Regression",
@@ -20,6 +23,13 @@ FAMILIES = {
     "vectors": "Vectors",
 }
 NOTE = "<!-- Written by `python -m docs.generate`. Edit the docstrings, not this page. -->"
+STUB_HEAD = """\
+# Written by `python -m docs.generate`. Edit the formulas, not this file.
+from collections.abc import Iterable, Sequence
+from typing import Literal, Optional
+
+import polars as pl
+"""
 INTRODUCTION = """\
 Every metric obeys the [rules](rules.md): it is NULL for a group with no rows or no weight, and
 NaN where a row that is used holds NaN. An entry gives any other undefined case, and any departure
@@ -53,7 +63,7 @@ def table_entry(name):
     options = {p.name: p.default for p in parameters if p.name not in (*columns, "by", "weight")}
     polars, sql = spellings(name, columns, ["weight"], options).split("\n")
     polars = polars.replace("(", "(frame, ").replace("weight=", 'by=["g"], weight=')
-    sql = sql.replace(f"{name}(", f"FROM {name}(t, ").replace(
+    sql = sql.replace(f"{name}(", f"FROM {name}('t', ").replace(
         "weight :", "group_by := ['g'], weight :"
     )
     return f"### {name}\n\n{inspect.getdoc(getattr(dm, name))}\n\n{polars}\n{sql}"
@@ -61,7 +71,7 @@ def table_entry(name):
 
 def catalogue():
     sections = {
-        title: {m.name: entry(m) for m in METRICS.values() if m.family == family}
+        title: {m.name: entry(m) for m in METRICS.values() if FAMILY_OF[m] == family}
         for family, title in FAMILIES.items()
     } | {"Tables": {name: table_entry(name) for name in TABLES}}
     index = [
@@ -82,7 +92,9 @@ def catalogue():
 def support():
     def cell(metric, dialect):
         return (
-            ("tested" if dialect.executed else "printed") if dialect.computes(metric) else "refused"
+            ("tested" if dialect.executed else "printed")
+            if all(dialect.reads(r.holds) for r in metric.roles.values())
+            else "refused"
         )
 
     rows = [["metric", "polars", *DIALECTS, "interval"], ["---"] * (len(DIALECTS) + 3)]
@@ -98,8 +110,29 @@ def support():
     return "\n\n".join(["# Metrics by engine", NOTE, legend, table]) + "\n"
 
 
-PAGES = {"catalogue.md": catalogue, "engines.md": support}
+def stub():
+    """What editors and type checkers see of the package: each metric's public signature."""
+    source = Path(dm.__file__).read_text(encoding="utf-8")
+    imports = [
+        f"from {node.module} import {alias.name} as {alias.name}".removesuffix(" as *")
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if alias.name not in METRICS
+    ]
+    functions = []
+    for name, metric in METRICS.items():
+        signature = str(inspect.signature(getattr(dm, name)))
+        signature = re.sub(r"'([^']*pl\.Expr[^']*)'", r"\1", signature)
+        signature = re.sub(r"\b(typing|collections\.abc)\.", "", signature)
+        doc = textwrap.indent(f'"""{metric.doc}\n"""', "    ")
+        functions.append(f"def {name}{signature}:\n{doc}")
+    return "\n".join([STUB_HEAD, *imports, "", *functions]) + "\n"
+
+
+# By their paths from this folder.
+PAGES = {"catalogue.md": catalogue, "engines.md": support, "../dfmetrics/__init__.pyi": stub}
 
 if __name__ == "__main__":
     for file, write in PAGES.items():
-        Path(__file__).with_name(file).write_text(write(), encoding="utf-8")
+        (Path(__file__).parent / file).write_text(write(), encoding="utf-8")

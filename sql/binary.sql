@@ -41,6 +41,68 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    AND (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CAST(a AS TEXT) = CAST(b AS TEXT)
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(a AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(a AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(a), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(a AS TEXT)
+      WHEN TRY_CAST(a AS DOUBLE) = FLOOR(TRY_CAST(a AS DOUBLE)) AND ABS(TRY_CAST(a AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(a AS INT128) AS TEXT)
+      ELSE CAST(a AS TEXT)
+    END = CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(b AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(b AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(b), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(b AS TEXT)
+      WHEN TRY_CAST(b AS DOUBLE) = FLOOR(TRY_CAST(b AS DOUBLE)) AND ABS(TRY_CAST(b AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(b AS INT128) AS TEXT)
+      ELSE CAST(b AS TEXT)
+    END
+    ELSE a = b
+  END;
+COMMENT ON MACRO dfmetrics_same IS 'Whether two labels are one class. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -48,15 +110,59 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       WHEN (
         NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
       )
-      OR (
+      AND (
         NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
       )
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+      )
+      OR (
+        NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+      )
+      THEN CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(x AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(x AS TEXT)
+        WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+        ELSE CAST(x AS TEXT)
+      END = CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(pos_label AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(pos_label AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(pos_label), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(pos_label AS TEXT)
+        WHEN TRY_CAST(pos_label AS DOUBLE) = FLOOR(TRY_CAST(pos_label AS DOUBLE))
+        AND ABS(TRY_CAST(pos_label AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(pos_label AS INT128) AS TEXT)
+        ELSE CAST(pos_label AS TEXT)
+      END
       ELSE x = pos_label
     END
     ELSE TRY_CAST(x AS BOOLEAN)
   END;
-COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
   CASE
@@ -68,7 +174,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -82,7 +188,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_pred AS DOUBLE) <> 0
         AND TRY_CAST(y_pred AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        ELSE dfmetrics_is_text(y_pred)
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -105,6 +211,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
 (y_true, y_pred, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
+    WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -124,7 +238,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -150,7 +264,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_pred AS DOUBLE) <> 0
         AND TRY_CAST(y_pred AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        ELSE dfmetrics_is_text(y_pred)
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -172,16 +286,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight, pos_label) AS
   CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -203,7 +318,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -231,26 +346,33 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
         THEN TRY_CAST(y_pred AS DOUBLE) <> 0
         AND TRY_CAST(y_pred AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-        ELSE dfmetrics_is_text(y_pred)
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -261,13 +383,13 @@ COMMENT ON MACRO dfmetrics_screen_as_precision_score IS 'Fails on misused column
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   CASE
+    WHEN dfmetrics_is_text(beta)
+    THEN ERROR('dfmetrics: beta must be a number')
     WHEN TRY_CAST(beta AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(beta AS DOUBLE) >= 0 AND TRY_CAST(beta AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: beta must be in [0, inf)')
-    WHEN dfmetrics_is_text(beta)
-    THEN ERROR('dfmetrics: beta must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
@@ -528,7 +650,38 @@ CREATE OR REPLACE MACRO specificity(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ) <> MAX(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred))
+    )
+    THEN dfmetrics_div(
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)),
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label))
     )
@@ -537,7 +690,47 @@ CREATE OR REPLACE MACRO specificity(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    )
+    THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
           WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
@@ -572,7 +765,38 @@ CREATE OR REPLACE MACRO npv(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ) <> MAX(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred))
+    )
+    THEN dfmetrics_div(
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)),
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label))
     )
@@ -581,7 +805,47 @@ CREATE OR REPLACE MACRO npv(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    )
+    THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
           WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
@@ -616,7 +880,38 @@ CREATE OR REPLACE MACRO fpr(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ) <> MAX(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred))
+    )
+    THEN dfmetrics_div(
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)),
       dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label))
     )
@@ -625,7 +920,47 @@ CREATE OR REPLACE MACRO fpr(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    )
+    THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
           WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
@@ -702,54 +1037,129 @@ CREATE OR REPLACE MACRO confusion_counts(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, pos_label)
     THEN {'tp': CAST('NaN' AS DOUBLE), 'fp': CAST('NaN' AS DOUBLE), 'fn': CAST('NaN' AS DOUBLE), 'tn': CAST('NaN' AS DOUBLE)}
-    WHEN dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) > 0
-    THEN {'tp': dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)), 'fp': dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)), 'fn': dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)), 'tn': dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label))}
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ) <> MAX(
+          CASE WHEN y_pred IS NOT NULL THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_pred)
+          )
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred))
+    )
+    THEN CASE
+      WHEN dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) + dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)) > 0
+      THEN {'tp': dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)), 'fp': dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)), 'fn': dfmetrics_count(dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)), 'tn': dfmetrics_count(NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label))}
+    END
   END,
 (y_true, y_pred, weight, pos_label := NULL) AS
   CASE
     WHEN dfmetrics_screen_as_precision_score(y_true, y_pred, weight, pos_label)
     THEN {'tp': CAST('NaN' AS DOUBLE), 'fp': CAST('NaN' AS DOUBLE), 'fn': CAST('NaN' AS DOUBLE), 'tn': CAST('NaN' AS DOUBLE)}
-    WHEN dfmetrics_sum(
-      CASE
-        WHEN dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ) + dfmetrics_sum(
-      CASE
-        WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ) + dfmetrics_sum(
-      CASE
-        WHEN dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ) + dfmetrics_sum(
-      CASE
-        WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ) > 0
-    THEN {'tp': dfmetrics_sum(
-      CASE
-        WHEN dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ), 'fp': dfmetrics_sum(
-      CASE
-        WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ), 'fn': dfmetrics_sum(
-      CASE
-        WHEN dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    ), 'tn': dfmetrics_sum(
-      CASE
-        WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
-        THEN TRY_CAST(weight AS DOUBLE)
-      END
-    )}
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(
+      (
+        dfmetrics_is_positive(y_true, pos_label) OR dfmetrics_is_positive(y_pred, pos_label)
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+      OR dfmetrics_any(NOT dfmetrics_same(y_true, y_pred) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    )
+    THEN CASE
+      WHEN dfmetrics_sum(
+        CASE
+          WHEN dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ) + dfmetrics_sum(
+        CASE
+          WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ) + dfmetrics_sum(
+        CASE
+          WHEN dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ) + dfmetrics_sum(
+        CASE
+          WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ) > 0
+      THEN {'tp': dfmetrics_sum(
+        CASE
+          WHEN dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ), 'fp': dfmetrics_sum(
+        CASE
+          WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ), 'fn': dfmetrics_sum(
+        CASE
+          WHEN dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      ), 'tn': dfmetrics_sum(
+        CASE
+          WHEN NOT dfmetrics_is_positive(y_true, pos_label) AND NOT dfmetrics_is_positive(y_pred, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )}
+    END
   END;
 COMMENT ON MACRO confusion_counts IS 'The confusion matrix, as a struct of tp, fp, fn and tn. Each is a Float64: a number of rows, or their weight. [dfmetrics format 1]';

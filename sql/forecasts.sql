@@ -37,13 +37,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean absolute error of a naive forecast')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -65,18 +65,25 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      TRY_CAST(scale AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean absolute error of a naive forecast')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -85,13 +92,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(
-      TRY_CAST(scale AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean error of a naive forecast')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -114,21 +114,128 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(scale))
+    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean squared error of a naive forecast')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(scale))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(scale)
+        AND ISNAN(TRY_CAST(scale AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+    )
+  END,
+(y_true, y_pred, scale, weight) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(scale))
+    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      TRY_CAST(scale AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: scale must not be negative; pass the mean squared error of a naive forecast')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(scale))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(scale)
+        AND ISNAN(TRY_CAST(scale AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND scale IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_rmsse IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND y_baseline IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    AND dfmetrics_any(y_baseline IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END,
 (y_true, y_pred, y_baseline, weight) AS
   CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
+      AND y_baseline IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
+    AND dfmetrics_any(
+      y_baseline IS NOT NULL
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(
       y_true IS NOT NULL
@@ -137,30 +244,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_basel
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -179,11 +262,17 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
+      AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
+      AND y_true IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(lower))
@@ -205,18 +294,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
   END,
 (y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -225,6 +314,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
+      AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(lower))
@@ -247,18 +343,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
   END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
+CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_interval_score(alpha) AS
   CASE
+    WHEN dfmetrics_is_text(alpha)
+    THEN ERROR('dfmetrics: alpha must be a number')
     WHEN TRY_CAST(alpha AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(alpha AS DOUBLE) > 0 AND TRY_CAST(alpha AS DOUBLE) < 1
     )
     THEN ERROR('dfmetrics: alpha must be in (0, 1)')
-    WHEN dfmetrics_is_text(alpha)
-    THEN ERROR('dfmetrics: alpha must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_alpha_of_interval_score IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper) AS
   CASE
@@ -266,28 +362,34 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper)
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
+      AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
+      AND y_true IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND lower IS NOT NULL AND upper IS NOT NULL)
   END,
 (y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -296,6 +398,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper)
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
+      AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       ISNAN(TRY_CAST(y_true AS DOUBLE))
@@ -310,7 +419,7 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
   CASE
     WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(scale AS DOUBLE) = 0)
+    WHEN NOT dfmetrics_any(TRY_CAST(scale AS DOUBLE) = 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN AVG(
       dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
     )
@@ -329,10 +438,10 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
     )
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
-      y_true IS NOT NULL
+      TRY_CAST(scale AS DOUBLE) = 0
+      AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND TRY_CAST(scale AS DOUBLE) = 0
     )
     THEN dfmetrics_div(
       dfmetrics_sum(
@@ -350,17 +459,14 @@ COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / s
 
 CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
   CASE
-    WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale)
+    WHEN dfmetrics_screen_as_rmsse(y_true, y_pred, scale)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
       ABS(
         CASE
-          WHEN NOT dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(scale AS DOUBLE) = 0)
+          WHEN NOT dfmetrics_any(TRY_CAST(scale AS DOUBLE) = 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
           THEN AVG(
-            dfmetrics_div(
-              dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-              TRY_CAST(scale AS DOUBLE)
-            )
+            dfmetrics_div(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
           )
         END
       )
@@ -368,16 +474,13 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale, weight)
+    WHEN dfmetrics_screen_as_rmsse(y_true, y_pred, scale, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN dfmetrics_div(
-            dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-            TRY_CAST(scale AS DOUBLE)
-          ) * TRY_CAST(weight AS DOUBLE)
+          THEN dfmetrics_div(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -386,19 +489,16 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
       ABS(
         CASE
           WHEN NOT dfmetrics_any(
-            y_true IS NOT NULL
+            TRY_CAST(scale AS DOUBLE) = 0
+            AND y_true IS NOT NULL
             AND y_pred IS NOT NULL
             AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND TRY_CAST(scale AS DOUBLE) = 0
           )
           THEN dfmetrics_div(
             dfmetrics_sum(
               CASE
                 WHEN TRY_CAST(weight AS DOUBLE) <> 0
-                THEN dfmetrics_div(
-                  dfmetrics_square(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
-                  TRY_CAST(scale AS DOUBLE)
-                ) * TRY_CAST(weight AS DOUBLE)
+                THEN dfmetrics_div(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
               END
             ),
             dfmetrics_sum((
@@ -443,7 +543,7 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
       dfmetrics_sum(
         CASE
           WHEN y_baseline IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -451,7 +551,7 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
       dfmetrics_sum(
         CASE
           WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -460,13 +560,13 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
       dfmetrics_sum(
         CASE
           WHEN y_baseline IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
         CASE
           WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_baseline AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -505,7 +605,7 @@ COMMENT ON MACRO interval_coverage IS 'Share of targets inside their interval: m
 
 CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
   CASE
-    WHEN dfmetrics_check_alpha(alpha)
+    WHEN dfmetrics_check_alpha_of_interval_score(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_interval_score(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
@@ -523,7 +623,7 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
   END,
 (y_true, lower, upper, weight, alpha := 0.05e0) AS
   CASE
-    WHEN dfmetrics_check_alpha(alpha)
+    WHEN dfmetrics_check_alpha_of_interval_score(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_interval_score(y_true, lower, upper, weight)
     THEN CAST('NaN' AS DOUBLE)

@@ -35,26 +35,194 @@ CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_same(x, y) AS
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
   CASE
     WHEN (
       NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
     )
-    OR (
-      NOT CAN_CAST_IMPLICITLY(y, 0e0) AND TYPEOF(y) <> 'BOOLEAN'
+    THEN CASE LOWER(CAST(x AS TEXT))
+      WHEN 'true'
+      THEN '1'
+      WHEN 'false'
+      THEN '0'
+      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+    END
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
     )
-    THEN CAST(x AS TEXT) = CAST(y AS TEXT)
-    ELSE x = y
+    THEN CAST(x AS TEXT)
+    WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE CAST(x AS TEXT)
+  END;
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    AND (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CAST(a AS TEXT) = CAST(b AS TEXT)
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(a AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(a AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(a), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(a AS TEXT)
+      WHEN TRY_CAST(a AS DOUBLE) = FLOOR(TRY_CAST(a AS DOUBLE)) AND ABS(TRY_CAST(a AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(a AS INT128) AS TEXT)
+      ELSE CAST(a AS TEXT)
+    END = CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(b AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(b AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(b), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(b AS TEXT)
+      WHEN TRY_CAST(b AS DOUBLE) = FLOOR(TRY_CAST(b AS DOUBLE)) AND ABS(TRY_CAST(b AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(b AS INT128) AS TEXT)
+      ELSE CAST(b AS TEXT)
+    END
+    ELSE a = b
   END;
 COMMENT ON MACRO dfmetrics_same IS 'Whether two labels are one class. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
-  CAST(CASE
-    WHEN dfmetrics_is_text(x) OR dfmetrics_is_text(labels[1])
-    THEN LIST_POSITION(CAST(labels AS TEXT[]), CAST(x AS TEXT))
-    ELSE LIST_POSITION(TRY_CAST(labels AS INT128[]), TRY_CAST(x AS INT128))
-  END AS DOUBLE);
-COMMENT ON MACRO dfmetrics_position IS 'The place of a label in a list. [dfmetrics format 1]';
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    AND (
+      NOT CAN_CAST_IMPLICITLY(labels[1], 0e0) AND TYPEOF(labels[1]) <> 'BOOLEAN'
+    )
+    THEN CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : CAST(dm_item AS TEXT)), CAST(x AS TEXT)) AS DOUBLE)
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(labels[1], 0e0) AND TYPEOF(labels[1]) <> 'BOOLEAN'
+    )
+    THEN CAST(LIST_POSITION(
+      CASE
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(labels[1]), 'DOUBLE|FLOAT|DECIMAL.*')
+        )
+        THEN LIST_TRANSFORM(
+          labels,
+          LAMBDA dm_item, dm_index : CASE
+            WHEN TRY_CAST(dm_item AS DOUBLE) = FLOOR(TRY_CAST(dm_item AS DOUBLE))
+            AND ABS(TRY_CAST(dm_item AS DOUBLE)) < 9e+18
+            THEN CAST(TRY_CAST(dm_item AS INT128) AS TEXT)
+            ELSE CAST(dm_item AS TEXT)
+          END
+        )
+        ELSE LIST_TRANSFORM(
+          labels,
+          LAMBDA dm_item, dm_index : CASE LOWER(CAST(dm_item AS TEXT))
+            WHEN 'true'
+            THEN '1'
+            WHEN 'false'
+            THEN '0'
+            ELSE REGEXP_REPLACE(CAST(dm_item AS TEXT), '[.]0+$', '')
+          END
+        )
+      END,
+      CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(x AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(x AS TEXT)
+        WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+        ELSE CAST(x AS TEXT)
+      END
+    ) AS DOUBLE)
+    ELSE CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS INT128)), TRY_CAST(x AS INT128)) AS DOUBLE)
+  END;
+COMMENT ON MACRO dfmetrics_position IS 'Where a label stands in a list of them, from 1. NULL if it is not there. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_enum_place(x, actual, predicted) AS
+  CASE
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
+    )
+    THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
+    )
+    THEN LIST_POSITION(
+      REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
+      REPLACE(CAST(x AS TEXT), '''', '''''')
+    )
+  END;
+COMMENT ON MACRO dfmetrics_enum_place IS 'Where a label stands in the first of two columns that is an Enum. Other text has no order. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(actual, 0e0) AND TYPEOF(actual) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(predicted, 0e0) AND TYPEOF(predicted) <> 'BOOLEAN'
+    )
+    THEN CASE
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
+      )
+      THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
+      )
+      THEN LIST_POSITION(
+        REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
+        REPLACE(CAST(x AS TEXT), '''', '''''')
+      )
+    END
+    ELSE TRY_CAST(x AS DOUBLE)
+  END;
+COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -167,9 +335,11 @@ COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys
 
 CREATE OR REPLACE MACRO dfmetrics_class_key(x, y, z) AS
   CASE
-    WHEN dfmetrics_is_text(x) OR dfmetrics_is_text(y) OR z IS NOT NULL AND dfmetrics_is_text(z)
+    WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y) AND (
+      z IS NULL OR dfmetrics_is_text(z)
+    )
     THEN CAST(x AS TEXT)
-    ELSE CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE dfmetrics_spelling(x)
   END;
 COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 1]';
 
@@ -191,17 +361,19 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
             WHEN ordered
             THEN LIST_TRANSFORM(
               LIST_SORT(
-                LIST_TRANSFORM(
-                  LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c : [c['y'], c['p']]))),
-                  LAMBDA x : {'number': CASE
-                    WHEN NOT (
-                      dfmetrics_is_text(given[1]['key']['y']) OR dfmetrics_is_text(given[1]['key']['p'])
+                LIST_DISTINCT(
+                  FLATTEN(
+                    LIST_TRANSFORM(
+                      given,
+                      LAMBDA c, i : [
+                        {'order': dfmetrics_class_order(c['key']['y'], c['key']['y'], c['key']['p']), 'key': keyed[i]['y']},
+                        {'order': dfmetrics_class_order(c['key']['p'], c['key']['y'], c['key']['p']), 'key': keyed[i]['p']}
+                      ]
                     )
-                    THEN TRY_CAST(x AS INT128)
-                  END, 'text': x}
+                  )
                 )
               ),
-              LAMBDA x : x['text']
+              LAMBDA x : x['key']
             )
           END
         ],
@@ -250,6 +422,10 @@ COMMENT ON MACRO dfmetrics_in_order IS 'Classes by place, each with the weight i
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -286,16 +462,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -318,6 +493,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -346,16 +528,15 @@ COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics fo
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -378,19 +559,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -409,8 +597,44 @@ CREATE OR REPLACE MACRO dfmetrics_check_weighting(weighting) AS
   END;
 COMMENT ON MACRO dfmetrics_check_weighting IS 'Fails on a bad option. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weighting, labels) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -455,6 +679,93 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       )
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN NOT (
+      weighting = 'linear' OR weighting = 'quadratic'
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: weighting must be linear or quadratic')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN weighting IS NOT NULL
+    AND labels IS NULL
+    AND (
+      dfmetrics_is_text(ANY_VALUE(y_true)) OR dfmetrics_is_text(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      dfmetrics_enum_place(y_true, y_true, y_pred) IS NULL
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true holds classes with no order to weigh by; list them in order in labels')
+    WHEN weighting IS NOT NULL
+    AND labels IS NULL
+    AND (
+      dfmetrics_is_text(ANY_VALUE(y_true)) OR dfmetrics_is_text(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      dfmetrics_enum_place(y_pred, y_true, y_pred) IS NULL
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred holds classes with no order to weigh by; list them in order in labels')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -481,8 +792,46 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       )
     )
   END,
-(y_true, y_pred, weight, labels) AS
+(y_true, y_pred, weight, weighting, labels) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(
       y_true IS NOT NULL
@@ -502,25 +851,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       )
     )
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
       (
@@ -567,19 +897,129 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels) 
       )
     )
     THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN NOT (
+      weighting = 'linear' OR weighting = 'quadratic'
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: weighting must be linear or quadratic')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN weighting IS NOT NULL
+    AND labels IS NULL
+    AND (
+      dfmetrics_is_text(ANY_VALUE(y_true)) OR dfmetrics_is_text(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      dfmetrics_enum_place(y_true, y_true, y_pred) IS NULL
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_true holds classes with no order to weigh by; list them in order in labels')
+    WHEN weighting IS NOT NULL
+    AND labels IS NULL
+    AND (
+      dfmetrics_is_text(ANY_VALUE(y_true)) OR dfmetrics_is_text(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      dfmetrics_enum_place(y_pred, y_true, y_pred) IS NULL
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred holds classes with no order to weigh by; list them in order in labels')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -861,8 +1301,10 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -926,8 +1368,10 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -991,8 +1435,10 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -1056,8 +1502,10 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -1118,8 +1566,10 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -1183,8 +1633,10 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           labels,
           FALSE
@@ -1241,8 +1693,10 @@ CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           NULL,
           FALSE
@@ -1298,8 +1752,10 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
       [
         dfmetrics_classes(
           dfmetrics_merge(
-            ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ARRAY_AGG(
+              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
           ),
           NULL,
           FALSE
@@ -1325,11 +1781,11 @@ COMMENT ON MACRO mcc IS 'Matthews correlation of the actual and the predicted cl
 
 CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels := NULL) AS
   CASE
-    WHEN dfmetrics_check_labels(labels)
-    THEN NULL
     WHEN dfmetrics_check_weighting(weighting)
     THEN NULL
-    WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels)
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weighting, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
       [
@@ -1405,20 +1861,23 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
   END,
 (y_true, y_pred, weight, weighting := NULL, labels := NULL) AS
   CASE
-    WHEN dfmetrics_check_labels(labels)
-    THEN NULL
     WHEN dfmetrics_check_weighting(weighting)
     THEN NULL
-    WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weight, labels)
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weight, weighting, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
       [
         dfmetrics_in_order(
           dfmetrics_classes(
             dfmetrics_merge(
-              ARRAY_AGG({'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true, y_pred) FILTER(WHERE
+              ARRAY_AGG(
+                {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
+              ) FILTER(WHERE
                 y_true IS NOT NULL
                 AND y_pred IS NOT NULL
+                AND weight IS NOT NULL
                 AND TRY_CAST(weight AS DOUBLE) <> 0
                 AND (
                   labels IS NULL
@@ -1484,4 +1943,4 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
       END
     )[1]
   END;
-COMMENT ON MACRO cohen_kappa IS 'Agreement beyond chance: 1 - observed disagreement / disagreement expected by chance. With weighting, a miss costs its distance in places, or the square of it. Places follow labels, or else the group''s sorted classes. Rows with a class outside labels are left out. NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO cohen_kappa IS 'Agreement beyond chance: 1 - observed disagreement / disagreement expected by chance. With weighting, a miss costs its distance in places, or the square of it. Places follow labels, or else the group''s classes in the order of their numbers or their Enum: other text needs labels. Rows with a class outside labels are left out. NULL if only one class occurs. [dfmetrics format 1]';

@@ -27,13 +27,17 @@ CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
-  CAST(CASE
-    WHEN dfmetrics_is_text(x) OR dfmetrics_is_text(labels[1])
-    THEN LIST_POSITION(CAST(labels AS TEXT[]), CAST(x AS TEXT))
-    ELSE LIST_POSITION(TRY_CAST(labels AS INT128[]), TRY_CAST(x AS INT128))
-  END AS DOUBLE);
-COMMENT ON MACRO dfmetrics_position IS 'The place of a label in a list. [dfmetrics format 1]';
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
+  );
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_list_ahead(items, place) AS
   LIST_TRANSFORM(
@@ -46,6 +50,70 @@ CREATE OR REPLACE MACRO dfmetrics_list_ahead(items, place) AS
     END
   )[1];
 COMMENT ON MACRO dfmetrics_list_ahead IS 'How many elements rank above the one at a place. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    AND (
+      NOT CAN_CAST_IMPLICITLY(labels[1], 0e0) AND TYPEOF(labels[1]) <> 'BOOLEAN'
+    )
+    THEN CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : CAST(dm_item AS TEXT)), CAST(x AS TEXT)) AS DOUBLE)
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(labels[1], 0e0) AND TYPEOF(labels[1]) <> 'BOOLEAN'
+    )
+    THEN CAST(LIST_POSITION(
+      CASE
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(labels[1]), 'DOUBLE|FLOAT|DECIMAL.*')
+        )
+        THEN LIST_TRANSFORM(
+          labels,
+          LAMBDA dm_item, dm_index : CASE
+            WHEN TRY_CAST(dm_item AS DOUBLE) = FLOOR(TRY_CAST(dm_item AS DOUBLE))
+            AND ABS(TRY_CAST(dm_item AS DOUBLE)) < 9e+18
+            THEN CAST(TRY_CAST(dm_item AS INT128) AS TEXT)
+            ELSE CAST(dm_item AS TEXT)
+          END
+        )
+        ELSE LIST_TRANSFORM(
+          labels,
+          LAMBDA dm_item, dm_index : CASE LOWER(CAST(dm_item AS TEXT))
+            WHEN 'true'
+            THEN '1'
+            WHEN 'false'
+            THEN '0'
+            ELSE REGEXP_REPLACE(CAST(dm_item AS TEXT), '[.]0+$', '')
+          END
+        )
+      END,
+      CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(x AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(x AS TEXT)
+        WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+        ELSE CAST(x AS TEXT)
+      END
+    ) AS DOUBLE)
+    ELSE CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS INT128)), TRY_CAST(x AS INT128)) AS DOUBLE)
+  END;
+COMMENT ON MACRO dfmetrics_position IS 'Where a label stands in a list of them, from 1. NULL if it is not there. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -194,6 +262,48 @@ COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics fo
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
     WHEN (
       CAST(LENGTH(labels) AS DOUBLE) = 0
       OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
@@ -216,19 +326,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
     THEN ERROR('dfmetrics: y_proba must have the length of labels')
     WHEN dfmetrics_any(
       CASE
-        WHEN (
-          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
-    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-    WHEN dfmetrics_any(
-      CASE
         WHEN CASE
           WHEN labels IS NOT NULL
           THEN dfmetrics_position(y_true, labels)
@@ -247,25 +344,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
       END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
+    WHEN dfmetrics_any(
       CASE
-        WHEN (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        WHEN ABS(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE) - 1) > 0.050000001e0
+        AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        AND y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN TRUE
       END
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    THEN ERROR('dfmetrics: y_proba must sum to 1 in each row; apply a softmax, or divide by the sum')
     ELSE dfmetrics_any(
       CASE
         WHEN (
           dfmetrics_is_float(y_true)
           AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
         )
         AND y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
@@ -275,16 +369,74 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(
       CASE
         WHEN y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN (
       CAST(LENGTH(labels) AS DOUBLE) = 0
       OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
@@ -292,46 +444,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
     AND dfmetrics_any(
       CASE
         WHEN y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
     THEN ERROR('dfmetrics: labels must be a list that names each class once')
     WHEN dfmetrics_any(
       CASE
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(
-      CASE
         WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
         AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
     THEN ERROR('dfmetrics: y_proba must have the length of labels')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN (
-          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-          AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-        )
-        AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
-    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
     WHEN dfmetrics_any(
       CASE
         WHEN CASE
@@ -347,36 +475,33 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
           dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         )
         AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
+    WHEN dfmetrics_any(
       CASE
-        WHEN (
-          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-        )
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        AND TRY_CAST(weight AS DOUBLE) <> 0
+        WHEN ABS(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE) - 1) > 0.050000001e0
+        AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        AND y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    THEN ERROR('dfmetrics: y_proba must sum to 1 in each row; apply a softmax, or divide by the sum')
     ELSE dfmetrics_any(
       CASE
         WHEN (
           dfmetrics_is_float(y_true)
           AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
         )
         AND y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN TRUE
       END
     )
@@ -385,6 +510,8 @@ COMMENT ON MACRO dfmetrics_screen_as_multiclass_log_loss IS 'Fails on misused co
 
 CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
   CASE
+    WHEN dfmetrics_is_text(k)
+    THEN ERROR('dfmetrics: k must be a number')
     WHEN TRY_CAST(k AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(k AS DOUBLE) >= 1
@@ -392,11 +519,236 @@ CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
       AND TRY_CAST(k AS DOUBLE) = FLOOR(TRY_CAST(k AS DOUBLE))
     )
     THEN ERROR('dfmetrics: k must be a whole number of 1 or more')
-    WHEN dfmetrics_is_text(k)
-    THEN ERROR('dfmetrics: k must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_k IS 'Fails on a bad option. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labels) AS
+  CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_proba, weight, labels) AS
+  CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_top_k_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels) AS
   CASE
@@ -405,221 +757,253 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
         WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN CAST(LENGTH(y_proba) AS DOUBLE)
       END
-    ) < MAX(
+    ) <> MAX(
       CASE
         WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN CAST(LENGTH(y_proba) AS DOUBLE)
       END
     )
     THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    ELSE CASE
-      WHEN (
-        CAST(LENGTH(labels) AS DOUBLE) = 0
-        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-      )
-      AND dfmetrics_any(
-        CASE
-          WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: labels must be a list that names each class once')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          AND y_true IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_proba must have the length of labels')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN (
-            LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-            OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-            AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN CASE
-            WHEN labels IS NOT NULL
-            THEN dfmetrics_position(y_true, labels)
-            WHEN NOT dfmetrics_is_text(y_true)
-            AND TRY_CAST(y_true AS DOUBLE) >= 0
-            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-            THEN TRY_CAST(y_true AS DOUBLE) + 1
-          END IS NULL
-          AND NOT (
-            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND y_true IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-      WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-      AND dfmetrics_any(
-        CASE
-          WHEN (
-            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-          )
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-      ELSE dfmetrics_any(
-        CASE
-          WHEN (
-            dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-    END
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
     WHEN MIN(
       CASE
         WHEN y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN CAST(LENGTH(y_proba) AS DOUBLE)
       END
-    ) < MAX(
+    ) <> MAX(
       CASE
         WHEN y_true IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN CAST(LENGTH(y_proba) AS DOUBLE)
       END
     )
     THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    ELSE CASE
-      WHEN dfmetrics_is_text(ANY_VALUE(weight))
-      AND dfmetrics_any(
-        CASE
-          WHEN y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-      WHEN (
-        CAST(LENGTH(labels) AS DOUBLE) = 0
-        OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-      )
-      AND dfmetrics_any(
-        CASE
-          WHEN y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: labels must be a list that names each class once')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_proba must have the length of labels')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN (
-            LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
-            OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
-            AND NOT ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
-      WHEN dfmetrics_any(
-        CASE
-          WHEN CASE
-            WHEN labels IS NOT NULL
-            THEN dfmetrics_position(y_true, labels)
-            WHEN NOT dfmetrics_is_text(y_true)
-            AND TRY_CAST(y_true AS DOUBLE) >= 0
-            AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
-            AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
-            THEN TRY_CAST(y_true AS DOUBLE) + 1
-          END IS NULL
-          AND NOT (
-            dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-          )
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
-      WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-      AND dfmetrics_any(
-        CASE
-          WHEN (
-            TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-            OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-          )
-          AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-      THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-      ELSE dfmetrics_any(
-        CASE
-          WHEN (
-            dfmetrics_is_float(weight)
-            AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            OR dfmetrics_is_float(y_true)
-            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-            OR ISNAN(LIST_SUM(CAST(y_proba AS DOUBLE[])))
-          )
-          AND y_true IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-          THEN TRUE
-        END
-      )
-    END
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+          OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+        )
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          LIST_MIN(CAST(y_proba AS DOUBLE[])) < 0
+          OR LIST_MAX(CAST(y_proba AS DOUBLE[])) > 1
+          AND NOT ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must hold probabilities in [0, 1]; apply a softmax to logits')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN (
+      CAST(LENGTH(labels) AS DOUBLE) = 0
+      OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_proba) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have the length of labels')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN labels IS NOT NULL
+          THEN dfmetrics_position(y_true, labels)
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc_ovr IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
@@ -631,7 +1015,7 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE -AVG(
       CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN LN(
           LIST_TRANSFORM(
             [
@@ -676,9 +1060,8 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
       dfmetrics_div(
         dfmetrics_sum(
           CASE
-            WHEN y_true IS NOT NULL
+            WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
             AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
             THEN LN(
               LIST_TRANSFORM(
                 [
@@ -721,19 +1104,19 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO multiclass_log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)), clipped as in log_loss. labels names the classes in the order of the list, which scikit-learn would sort. Without it, y_true is an index into the list, from 0. [dfmetrics format 1]';
+COMMENT ON MACRO multiclass_log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)), clipped as in log_loss. labels names the classes in the order of the list, which scikit-learn would sort. Without it, y_true is an index into the list, from 0. Each list must sum to 1, within 0.05. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) AS
   CASE
-    WHEN dfmetrics_check_labels(labels)
-    THEN NULL
     WHEN dfmetrics_check_k(k)
     THEN NULL
-    WHEN dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels)
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(
       CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN CAST(dfmetrics_list_ahead(
           CAST(y_proba AS DOUBLE[]),
           CASE
@@ -762,18 +1145,17 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
   END,
 (y_true, y_proba, weight, labels := NULL, k := 2) AS
   CASE
-    WHEN dfmetrics_check_labels(labels)
-    THEN NULL
     WHEN dfmetrics_check_k(k)
     THEN NULL
-    WHEN dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, weight, labels)
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, weight, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
         CASE
-          WHEN y_true IS NOT NULL
+          WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
           AND TRY_CAST(weight AS DOUBLE) <> 0
-          AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
           THEN CAST(dfmetrics_list_ahead(
             CAST(y_proba AS DOUBLE[]),
             CASE
@@ -839,7 +1221,7 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
           END
         END
       END
-    ) < MAX(
+    ) <> MAX(
       CASE
         WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
         THEN CASE
@@ -911,15 +1293,11 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
                       THEN dfmetrics_div(b['through_1'] - b['above_1'], blocks[-1]['through_1']) * (
                         1 - dfmetrics_div(
                           (
-                            (
-                              b['through'] - b['through_1']
-                            ) + (
+                            b['through'] - b['through_1'] + (
                               b['above'] - b['above_1']
                             )
                           ) * 0.5e0,
-                          (
-                            blocks[-1]['through'] - blocks[-1]['through_1']
-                          )
+                          blocks[-1]['through'] - blocks[-1]['through_1']
                         )
                       )
                     END
@@ -944,10 +1322,7 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
       ],
       LAMBDA parts : dfmetrics_div(
         COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_1'])), 0e0),
-        COALESCE(
-          CAST(LENGTH(labels) AS DOUBLE),
-          COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_2'])), 0e0)
-        )
+        COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_2'])), 0e0)
       )
     )[1]
   END,
@@ -959,8 +1334,8 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     WHEN MIN(
       CASE
-        WHEN TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN CASE
           WHEN CASE
             WHEN labels IS NOT NULL
@@ -982,10 +1357,10 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
           END
         END
       END
-    ) < MAX(
+    ) <> MAX(
       CASE
-        WHEN TRY_CAST(weight AS DOUBLE) <> 0
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
         THEN CASE
           WHEN CASE
             WHEN labels IS NOT NULL
@@ -1036,8 +1411,9 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
             ) FILTER(WHERE
               y_true IS NOT NULL
               AND y_proba IS NOT NULL
-              AND TRY_CAST(weight AS DOUBLE) <> 0
-              AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+              AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+              AND weight IS NOT NULL
+              AND TRY_CAST(weight AS DOUBLE) <> 0)
           ],
           LAMBDA used : LIST_TRANSFORM(
             RANGE(1, LENGTH(used[1]['items']) + 1),
@@ -1088,11 +1464,8 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
       ],
       LAMBDA parts : dfmetrics_div(
         COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_1'])), 0e0),
-        COALESCE(
-          CAST(LENGTH(labels) AS DOUBLE),
-          COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_2'])), 0e0)
-        )
+        COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_2'])), 0e0)
       )
     )[1]
   END;
-COMMENT ON MACRO roc_auc_ovr IS 'Mean of each class''s ROC AUC against the rest. The classes are those in y_true, or else labels, where one that does not occur counts as 0. NULL if only one class occurs. labels orders the list as in multiclass_log_loss. [dfmetrics format 1]';
+COMMENT ON MACRO roc_auc_ovr IS 'Mean of each class''s ROC AUC against the rest. A class that is not in the group''s y_true has no AUC, and is left out. NULL if only one class occurs. labels orders the list as in multiclass_log_loss. [dfmetrics format 1]';

@@ -29,16 +29,34 @@ CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_string(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), 'VARCHAR|ENUM.*[)]')
+  );
+COMMENT ON MACRO dfmetrics_is_string IS 'Whether a type is VARCHAR or an ENUM. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
 COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+  );
+COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
   LIST_TRANSFORM(
     [
-      {'relevant': LIST_DISTINCT(relevant), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
+      {'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0)))), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
     ],
     LAMBDA q : LIST_SORT(
       LIST_FILTER(
@@ -58,7 +76,56 @@ CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
       )
     )
   )[1];
-COMMENT ON MACRO dfmetrics_hit_ranks IS 'The ranks within k at which a relevant item first appears. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_hit_ranks IS 'The ranks within k of a relevant item''s first place. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    THEN CASE LOWER(CAST(x AS TEXT))
+      WHEN 'true'
+      THEN '1'
+      WHEN 'false'
+      THEN '0'
+      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+    END
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+    )
+    THEN CAST(x AS TEXT)
+    WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE CAST(x AS TEXT)
+  END;
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_spellings(items) AS
+  CASE
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(items[1]), 'DOUBLE|FLOAT|DECIMAL.*')
+    )
+    THEN LIST_TRANSFORM(
+      items,
+      LAMBDA dm_item, dm_index : CASE
+        WHEN TRY_CAST(dm_item AS DOUBLE) = FLOOR(TRY_CAST(dm_item AS DOUBLE))
+        AND ABS(TRY_CAST(dm_item AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(dm_item AS INT128) AS TEXT)
+        ELSE CAST(dm_item AS TEXT)
+      END
+    )
+    ELSE LIST_TRANSFORM(
+      items,
+      LAMBDA dm_item, dm_index : CASE LOWER(CAST(dm_item AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(dm_item AS TEXT), '[.]0+$', '')
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_spellings IS 'The spelling of each element of a list. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -316,6 +383,8 @@ COMMENT ON MACRO dfmetrics_check_denominator IS 'Fails on a bad option. [dfmetri
 
 CREATE OR REPLACE MACRO dfmetrics_check_k_of_ap(k) AS
   CASE
+    WHEN dfmetrics_is_text(k)
+    THEN ERROR('dfmetrics: k must be a number')
     WHEN TRY_CAST(k AS DOUBLE) IS NOT NULL
     AND NOT (
       TRY_CAST(k AS DOUBLE) >= 1
@@ -323,31 +392,35 @@ CREATE OR REPLACE MACRO dfmetrics_check_k_of_ap(k) AS
       AND TRY_CAST(k AS DOUBLE) = FLOOR(TRY_CAST(k AS DOUBLE))
     )
     THEN ERROR('dfmetrics: k must be a whole number of 1 or more')
-    WHEN dfmetrics_is_text(k)
-    THEN ERROR('dfmetrics: k must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_k_of_ap IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_relevance(min_relevance) AS
   CASE
+    WHEN dfmetrics_is_text(min_relevance)
+    THEN ERROR('dfmetrics: min_relevance must be a number')
     WHEN TRY_CAST(min_relevance AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(min_relevance AS DOUBLE) > 0
       AND TRY_CAST(min_relevance AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: min_relevance must be in (0, inf)')
-    WHEN dfmetrics_is_text(min_relevance)
-    THEN ERROR('dfmetrics: min_relevance must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_min_relevance IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(relevance))
+    AND dfmetrics_any(relevance IS NOT NULL AND (
+      relevance IS NOT NULL OR score IS NOT NULL
+    ))
     THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(score))
+    AND dfmetrics_any(score IS NOT NULL AND (
+      relevance IS NOT NULL OR score IS NOT NULL
+    ))
     THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(relevance)) OR dfmetrics_is_float(ANY_VALUE(score))
@@ -360,24 +433,20 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
         AND ISNAN(TRY_CAST(score AS DOUBLE))
       )
       AND (
-        score IS NOT NULL OR relevance IS NOT NULL
+        relevance IS NOT NULL OR score IS NOT NULL
       )
     )
   END,
 (relevance, score, tiebreak) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(relevance))
-    AND dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
+    AND dfmetrics_any(relevance IS NOT NULL AND (
+      relevance IS NOT NULL OR score IS NOT NULL
     ))
     THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(score))
-    AND dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
+    AND dfmetrics_any(score IS NOT NULL AND (
+      relevance IS NOT NULL OR score IS NOT NULL
     ))
     THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
     ELSE (
@@ -395,10 +464,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
         AND ISNAN(TRY_CAST(tiebreak AS DOUBLE))
       )
       AND (
-        score IS NOT NULL OR relevance IS NOT NULL
-      )
-      AND (
-        tiebreak IS NOT NULL OR score IS NULL
+        relevance IS NOT NULL OR score IS NOT NULL
       )
     )
   END;
@@ -416,16 +482,30 @@ COMMENT ON MACRO dfmetrics_check_gain IS 'Fails on a bad option. [dfmetrics form
 
 CREATE OR REPLACE MACRO dfmetrics_check_persistence(persistence) AS
   CASE
+    WHEN dfmetrics_is_text(persistence)
+    THEN ERROR('dfmetrics: persistence must be a number')
     WHEN TRY_CAST(persistence AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(persistence AS DOUBLE) > 0 AND TRY_CAST(persistence AS DOUBLE) < 1
     )
     THEN ERROR('dfmetrics: persistence must be in (0, 1)')
-    WHEN dfmetrics_is_text(persistence)
-    THEN ERROR('dfmetrics: persistence must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_persistence IS 'Fails on a bad option. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ap(ranked, relevant) AS
+  CASE
+    WHEN NOT (
+      TYPEOF(ranked) LIKE '%]'
+    ) OR dfmetrics_is_nested(ranked[1])
+    THEN ERROR('dfmetrics: ranked must hold lists of ids, such as text or integers; take the ids out first')
+    WHEN NOT (
+      TYPEOF(relevant) LIKE '%]'
+    ) OR dfmetrics_is_nested(relevant[1])
+    THEN ERROR('dfmetrics: relevant must hold lists of ids, such as text or integers; take the ids out first')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_list_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, denominator := 'relevant') AS
   CASE
@@ -437,7 +517,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -448,14 +528,14 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
                 THEN dfmetrics_leaders(
                   {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  score IS NOT NULL OR relevance IS NOT NULL,
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
                     {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    score IS NOT NULL OR relevance IS NOT NULL)
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -494,7 +574,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
           THEN LEAST(
             dfmetrics_count(
               (
-                score IS NOT NULL OR relevance IS NOT NULL
+                relevance IS NOT NULL OR score IS NOT NULL
               )
               AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
             ),
@@ -502,7 +582,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
           )
           ELSE dfmetrics_count(
             (
-              score IS NOT NULL OR relevance IS NOT NULL
+              relevance IS NOT NULL OR score IS NOT NULL
             )
             AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
           )
@@ -521,11 +601,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -534,24 +610,16 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
               CASE
                 WHEN TRY_CAST(k AS DOUBLE) <= 1000
                 THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ),
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    ) AND (
-                      tiebreak IS NOT NULL OR score IS NULL
-                    ))
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -590,10 +658,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
           THEN LEAST(
             dfmetrics_count(
               (
-                score IS NOT NULL OR relevance IS NOT NULL
-              )
-              AND (
-                tiebreak IS NOT NULL OR score IS NULL
+                relevance IS NOT NULL OR score IS NOT NULL
               )
               AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
             ),
@@ -601,10 +666,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
           )
           ELSE dfmetrics_count(
             (
-              score IS NOT NULL OR relevance IS NOT NULL
-            )
-            AND (
-              tiebreak IS NOT NULL OR score IS NULL
+              relevance IS NOT NULL OR score IS NOT NULL
             )
             AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
           )
@@ -617,13 +679,13 @@ COMMENT ON MACRO ap IS 'Average precision: the precision at each relevant docume
 
 CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_gain(gain)
-    THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_1(
@@ -640,7 +702,7 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
                 ELSE 0
               END},
               TRY_CAST(score AS DOUBLE),
-              score IS NOT NULL OR relevance IS NOT NULL,
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
@@ -655,7 +717,7 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
                   ELSE 0
                 END}
               ) FILTER(WHERE
-                score IS NOT NULL OR relevance IS NOT NULL)
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END,
           TRUE
@@ -691,24 +753,20 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
   END,
 (relevance, score, tiebreak, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_gain(gain)
-    THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_1_by_tiebreak(
           CASE
             WHEN TRY_CAST(k AS DOUBLE) <= 1000
             THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE
+              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
                 WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
                 THEN CASE
                   WHEN gain = 'linear'
@@ -718,16 +776,12 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
                 ELSE 0
               END},
               TRY_CAST(score AS DOUBLE),
-              (
-                score IS NOT NULL OR relevance IS NOT NULL
-              ) AND (
-                tiebreak IS NOT NULL OR score IS NULL
-              ),
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE
+                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
                   WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
                   THEN CASE
                     WHEN gain = 'linear'
@@ -737,11 +791,7 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
                   ELSE 0
                 END}
               ) FILTER(WHERE
-                (
-                  score IS NOT NULL OR relevance IS NOT NULL
-                ) AND (
-                  tiebreak IS NOT NULL OR score IS NULL
-                ))
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END,
           TRUE
@@ -779,13 +829,13 @@ COMMENT ON MACRO dcg IS 'Discounted cumulative gain: sum(gain / log2(rank + 1)) 
 
 CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_gain(gain)
-    THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -804,7 +854,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     ELSE 0
                   END},
                   TRY_CAST(score AS DOUBLE),
-                  score IS NOT NULL OR relevance IS NOT NULL,
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
@@ -819,7 +869,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                       ELSE 0
                     END}
                   ) FILTER(WHERE
-                    score IS NOT NULL OR relevance IS NOT NULL)
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END,
               TRUE
@@ -882,7 +932,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     ELSE 0
                   END,
                   (
-                    score IS NOT NULL OR relevance IS NOT NULL
+                    relevance IS NOT NULL OR score IS NOT NULL
                   )
                   AND TRY_CAST(relevance AS DOUBLE) > 0
                   AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)),
@@ -909,7 +959,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     END}
                   ) FILTER(WHERE
                     (
-                      score IS NOT NULL OR relevance IS NOT NULL
+                      relevance IS NOT NULL OR score IS NOT NULL
                     )
                     AND TRY_CAST(relevance AS DOUBLE) > 0
                     AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)))
@@ -941,17 +991,13 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
   END,
 (relevance, score, tiebreak, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_gain(gain)
-    THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -960,7 +1006,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
               CASE
                 WHEN TRY_CAST(k AS DOUBLE) <= 1000
                 THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
                     WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
                     THEN CASE
                       WHEN gain = 'linear'
@@ -970,16 +1016,12 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     ELSE 0
                   END},
                   TRY_CAST(score AS DOUBLE),
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ),
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE
+                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
                       WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
                       THEN CASE
                         WHEN gain = 'linear'
@@ -989,11 +1031,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                       ELSE 0
                     END}
                   ) FILTER(WHERE
-                    (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    ) AND (
-                      tiebreak IS NOT NULL OR score IS NULL
-                    ))
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END,
               TRUE
@@ -1056,10 +1094,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     ELSE 0
                   END,
                   (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  )
-                  AND (
-                    tiebreak IS NOT NULL OR score IS NULL
+                    relevance IS NOT NULL OR score IS NOT NULL
                   )
                   AND TRY_CAST(relevance AS DOUBLE) > 0
                   AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)),
@@ -1086,10 +1121,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
                     END}
                   ) FILTER(WHERE
                     (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    )
-                    AND (
-                      tiebreak IS NOT NULL OR score IS NULL
+                      relevance IS NOT NULL OR score IS NOT NULL
                     )
                     AND TRY_CAST(relevance AS DOUBLE) > 0
                     AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)))
@@ -1129,7 +1161,7 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted(
@@ -1138,14 +1170,14 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
             THEN dfmetrics_leaders(
               {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              score IS NOT NULL OR relevance IS NOT NULL,
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
                 {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                score IS NOT NULL OR relevance IS NOT NULL)
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -1183,7 +1215,7 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
                           ) + 1)
                         )
                         ELSE 0
-                      END, 'part_2': b['through'], 'part_3': b['above'], 'part_4': rank, 'part_5': b['through_1'], 'part_6': b['above_1']}
+                      END, 'part_2': rank, 'part_3': b['through'], 'part_4': b['above'], 'part_5': b['through_1'], 'part_6': b['above_1']}
                     )
                   )
                 )
@@ -1193,19 +1225,19 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
                 LAMBDA runs : LIST_TRANSFORM(
                   slots,
                   LAMBDA slot, i : CASE
-                    WHEN slot['part_2'] - slot['part_3'] - (
-                      slot['part_4'] - slot['part_3']
+                    WHEN slot['part_3'] - slot['part_4'] - (
+                      slot['part_2'] - slot['part_4']
                     ) + 1 >= slot['part_5'] - slot['part_6']
-                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_2'] - slot['part_3']) * (
+                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_3'] - slot['part_4']) * (
                       dfmetrics_div(
                         EXP(runs[1][i + 1] - slot['part_1']) * (
-                          slot['part_2'] - slot['part_3']
+                          slot['part_3'] - slot['part_4']
                         ),
-                        slot['part_2'] - slot['part_3'] - (
-                          slot['part_4'] - slot['part_3']
+                        slot['part_3'] - slot['part_4'] - (
+                          slot['part_2'] - slot['part_4']
                         ) + 1
                       ) * (
-                        dfmetrics_div(1, slot['part_4'])
+                        dfmetrics_div(1, slot['part_2'])
                       )
                     )
                   END
@@ -1227,35 +1259,23 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted_by_tiebreak(
           CASE
             WHEN TRY_CAST(k AS DOUBLE) <= 1000
             THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              (
-                score IS NOT NULL OR relevance IS NOT NULL
-              ) AND (
-                tiebreak IS NOT NULL OR score IS NULL
-              ),
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                (
-                  score IS NOT NULL OR relevance IS NOT NULL
-                ) AND (
-                  tiebreak IS NOT NULL OR score IS NULL
-                ))
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -1293,7 +1313,7 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
                           ) + 1)
                         )
                         ELSE 0
-                      END, 'part_2': b['through'], 'part_3': b['above'], 'part_4': rank, 'part_5': b['through_1'], 'part_6': b['above_1']}
+                      END, 'part_2': rank, 'part_3': b['through'], 'part_4': b['above'], 'part_5': b['through_1'], 'part_6': b['above_1']}
                     )
                   )
                 )
@@ -1303,19 +1323,19 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
                 LAMBDA runs : LIST_TRANSFORM(
                   slots,
                   LAMBDA slot, i : CASE
-                    WHEN slot['part_2'] - slot['part_3'] - (
-                      slot['part_4'] - slot['part_3']
+                    WHEN slot['part_3'] - slot['part_4'] - (
+                      slot['part_2'] - slot['part_4']
                     ) + 1 >= slot['part_5'] - slot['part_6']
-                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_2'] - slot['part_3']) * (
+                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_3'] - slot['part_4']) * (
                       dfmetrics_div(
                         EXP(runs[1][i + 1] - slot['part_1']) * (
-                          slot['part_2'] - slot['part_3']
+                          slot['part_3'] - slot['part_4']
                         ),
-                        slot['part_2'] - slot['part_3'] - (
-                          slot['part_4'] - slot['part_3']
+                        slot['part_3'] - slot['part_4'] - (
+                          slot['part_2'] - slot['part_4']
                         ) + 1
                       ) * (
-                        dfmetrics_div(1, slot['part_4'])
+                        dfmetrics_div(1, slot['part_2'])
                       )
                     )
                   END
@@ -1339,7 +1359,7 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1350,14 +1370,14 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
                 THEN dfmetrics_leaders(
                   {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  score IS NOT NULL OR relevance IS NOT NULL,
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
                     {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    score IS NOT NULL OR relevance IS NOT NULL)
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -1387,8 +1407,8 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
         COALESCE(
           TRY_CAST(k AS DOUBLE),
           dfmetrics_count((
-            score IS NOT NULL OR relevance IS NOT NULL
-          ) AND score IS NOT NULL)
+            relevance IS NOT NULL OR score IS NOT NULL
+          ) AND TRY_CAST(score AS DOUBLE) IS NOT NULL)
         )
       ),
       0
@@ -1402,11 +1422,7 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1415,24 +1431,16 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
               CASE
                 WHEN TRY_CAST(k AS DOUBLE) <= 1000
                 THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ),
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    ) AND (
-                      tiebreak IS NOT NULL OR score IS NULL
-                    ))
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -1461,15 +1469,9 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
         )[1],
         COALESCE(
           TRY_CAST(k AS DOUBLE),
-          dfmetrics_count(
-            (
-              score IS NOT NULL OR relevance IS NOT NULL
-            )
-            AND (
-              tiebreak IS NOT NULL OR score IS NULL
-            )
-            AND score IS NOT NULL
-          )
+          dfmetrics_count((
+            relevance IS NOT NULL OR score IS NOT NULL
+          ) AND TRY_CAST(score AS DOUBLE) IS NOT NULL)
         )
       ),
       0
@@ -1485,7 +1487,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1496,14 +1498,14 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
                 THEN dfmetrics_leaders(
                   {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  score IS NOT NULL OR relevance IS NOT NULL,
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
                     {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    score IS NOT NULL OR relevance IS NOT NULL)
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -1532,7 +1534,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -1548,11 +1550,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1561,24 +1559,16 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
               CASE
                 WHEN TRY_CAST(k AS DOUBLE) <= 1000
                 THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ),
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    ) AND (
-                      tiebreak IS NOT NULL OR score IS NULL
-                    ))
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -1607,10 +1597,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
-          )
-          AND (
-            tiebreak IS NOT NULL OR score IS NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -1628,7 +1615,7 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted(
@@ -1637,14 +1624,14 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
             THEN dfmetrics_leaders(
               {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              score IS NOT NULL OR relevance IS NOT NULL,
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
                 {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                score IS NOT NULL OR relevance IS NOT NULL)
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -1682,7 +1669,7 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
                           ) + 1)
                         )
                         ELSE 0
-                      END, 'part_2': b['through'], 'part_3': b['above'], 'part_4': rank, 'part_5': b['through_1'], 'part_6': b['above_1']}
+                      END, 'part_2': rank, 'part_3': b['through'], 'part_4': b['above'], 'part_5': b['through_1'], 'part_6': b['above_1']}
                     )
                   )
                 )
@@ -1692,16 +1679,16 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
                 LAMBDA runs : LIST_TRANSFORM(
                   slots,
                   LAMBDA slot, i : CASE
-                    WHEN slot['part_2'] - slot['part_3'] - (
-                      slot['part_4'] - slot['part_3']
+                    WHEN slot['part_3'] - slot['part_4'] - (
+                      slot['part_2'] - slot['part_4']
                     ) + 1 >= slot['part_5'] - slot['part_6']
-                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_2'] - slot['part_3']) * (
+                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_3'] - slot['part_4']) * (
                       dfmetrics_div(
                         EXP(runs[1][i + 1] - slot['part_1']) * (
-                          slot['part_2'] - slot['part_3']
+                          slot['part_3'] - slot['part_4']
                         ),
-                        slot['part_2'] - slot['part_3'] - (
-                          slot['part_4'] - slot['part_3']
+                        slot['part_3'] - slot['part_4'] - (
+                          slot['part_2'] - slot['part_4']
                         ) + 1
                       )
                     )
@@ -1724,35 +1711,23 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted_by_tiebreak(
           CASE
             WHEN TRY_CAST(k AS DOUBLE) <= 1000
             THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              (
-                score IS NOT NULL OR relevance IS NOT NULL
-              ) AND (
-                tiebreak IS NOT NULL OR score IS NULL
-              ),
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                (
-                  score IS NOT NULL OR relevance IS NOT NULL
-                ) AND (
-                  tiebreak IS NOT NULL OR score IS NULL
-                ))
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -1790,7 +1765,7 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
                           ) + 1)
                         )
                         ELSE 0
-                      END, 'part_2': b['through'], 'part_3': b['above'], 'part_4': rank, 'part_5': b['through_1'], 'part_6': b['above_1']}
+                      END, 'part_2': rank, 'part_3': b['through'], 'part_4': b['above'], 'part_5': b['through_1'], 'part_6': b['above_1']}
                     )
                   )
                 )
@@ -1800,16 +1775,16 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
                 LAMBDA runs : LIST_TRANSFORM(
                   slots,
                   LAMBDA slot, i : CASE
-                    WHEN slot['part_2'] - slot['part_3'] - (
-                      slot['part_4'] - slot['part_3']
+                    WHEN slot['part_3'] - slot['part_4'] - (
+                      slot['part_2'] - slot['part_4']
                     ) + 1 >= slot['part_5'] - slot['part_6']
-                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_2'] - slot['part_3']) * (
+                    THEN dfmetrics_div(slot['part_5'] - slot['part_6'], slot['part_3'] - slot['part_4']) * (
                       dfmetrics_div(
                         EXP(runs[1][i + 1] - slot['part_1']) * (
-                          slot['part_2'] - slot['part_3']
+                          slot['part_3'] - slot['part_4']
                         ),
-                        slot['part_2'] - slot['part_3'] - (
-                          slot['part_4'] - slot['part_3']
+                        slot['part_3'] - slot['part_4'] - (
+                          slot['part_2'] - slot['part_4']
                         ) + 1
                       )
                     )
@@ -1834,7 +1809,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1844,7 +1819,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
                 ARRAY_AGG(
                   {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                 ) FILTER(WHERE
-                  score IS NOT NULL OR relevance IS NOT NULL)
+                  relevance IS NOT NULL OR score IS NOT NULL)
               )
             )
           ],
@@ -1875,7 +1850,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -1891,11 +1866,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1903,13 +1874,9 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
             dfmetrics_blocks_counted_by_tiebreak(
               ARRAY_REVERSE_SORT(
                 ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
                 ) FILTER(WHERE
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ))
+                  relevance IS NOT NULL OR score IS NOT NULL)
               )
             )
           ],
@@ -1940,10 +1907,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
-          )
-          AND (
-            tiebreak IS NOT NULL OR score IS NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -1961,7 +1925,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -1978,7 +1942,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                     ELSE 0
                   END}
                 ) FILTER(WHERE
-                  score IS NOT NULL OR relevance IS NOT NULL)
+                  relevance IS NOT NULL OR score IS NOT NULL)
               ),
               TRUE
             )
@@ -2042,7 +2006,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                             )
                           )
                           ELSE 0
-                        END, 'part_3': b['through_1'], 'part_4': b['above_1'], 'part_5': b['through'], 'part_6': b['above'], 'part_7': rank, 'part_8': b['key'], 'part_9': b['through_2'], 'part_10': b['above_2'], 'part_11': blocks[-1]['through_1'], 'part_12': blocks[-1]['through_2']}
+                        END, 'part_3': rank, 'part_4': b['through_1'], 'part_5': b['above_1'], 'part_6': b['through'], 'part_7': b['above'], 'part_8': b['key'], 'part_9': b['through_2'], 'part_10': b['above_2'], 'part_11': blocks[-1]['through_1'], 'part_12': blocks[-1]['through_2']}
                       )
                     )
                   )
@@ -2056,37 +2020,37 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                   ],
                   LAMBDA runs : LIST_TRANSFORM(
                     slots,
-                    LAMBDA slot, i : dfmetrics_div(slot['part_3'] - slot['part_4'], slot['part_5'] - slot['part_6']) * (
+                    LAMBDA slot, i : dfmetrics_div(slot['part_4'] - slot['part_5'], slot['part_6'] - slot['part_7']) * (
                       dfmetrics_div(
                         CASE
                           WHEN TRY_CAST(k AS DOUBLE) IS NOT NULL
-                          AND TRY_CAST(k AS DOUBLE) - slot['part_6'] < slot['part_5'] - slot['part_6']
-                          AND slot['part_7'] - slot['part_6'] <= TRY_CAST(k AS DOUBLE) - slot['part_6']
-                          AND slot['part_3'] - slot['part_4'] > 0
+                          AND TRY_CAST(k AS DOUBLE) - slot['part_7'] < slot['part_6'] - slot['part_7']
+                          AND slot['part_3'] - slot['part_7'] <= TRY_CAST(k AS DOUBLE) - slot['part_7']
+                          AND slot['part_4'] - slot['part_5'] > 0
                           AND slot['part_8'] IS NOT NULL
                           THEN CASE
-                            WHEN slot['part_7'] - slot['part_6'] <= slot['part_9'] - slot['part_10'] + 1
-                            AND slot['part_5'] - slot['part_6'] - (
+                            WHEN slot['part_3'] - slot['part_7'] <= slot['part_9'] - slot['part_10'] + 1
+                            AND slot['part_6'] - slot['part_7'] - (
                               slot['part_9'] - slot['part_10'] + 1
                             ) - (
-                              TRY_CAST(k AS DOUBLE) - slot['part_6'] - (
-                                slot['part_7'] - slot['part_6']
+                              TRY_CAST(k AS DOUBLE) - slot['part_7'] - (
+                                slot['part_3'] - slot['part_7']
                               )
                             ) >= 0
                             THEN EXP(runs[1][i + 1] + runs[2][-1] - runs[2][i + 1])
                             ELSE 0
                           END
-                          WHEN slot['part_7'] - slot['part_6'] = slot['part_9'] - slot['part_10'] + 1
+                          WHEN slot['part_3'] - slot['part_7'] = slot['part_9'] - slot['part_10'] + 1
                           THEN 1
                           ELSE 0
                         END * (
-                          slot['part_7'] - slot['part_6'] - COALESCE(
+                          slot['part_3'] - slot['part_7'] - COALESCE(
                             dfmetrics_div(
                               (
-                                slot['part_7'] - slot['part_6']
-                              ) * LEAST(slot['part_10'], slot['part_11']) + LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_7'] - slot['part_6'] - 1) * (
-                                slot['part_7'] - slot['part_6'] - (
-                                  LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_7'] - slot['part_6'] - 1) + 1
+                                slot['part_3'] - slot['part_7']
+                              ) * LEAST(slot['part_10'], slot['part_11']) + LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_3'] - slot['part_7'] - 1) * (
+                                slot['part_3'] - slot['part_7'] - (
+                                  LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_3'] - slot['part_7'] - 1) + 1
                                 ) * 0.5e0
                               ),
                               LEAST(slot['part_12'], slot['part_11'])
@@ -2094,7 +2058,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                             0
                           )
                         ) * (
-                          slot['part_5'] - slot['part_6']
+                          slot['part_6'] - slot['part_7']
                         ),
                         slot['part_9'] - slot['part_10'] + 1
                       )
@@ -2108,7 +2072,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -2124,11 +2088,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -2136,7 +2096,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
             dfmetrics_blocks_2_by_tiebreak(
               ARRAY_REVERSE_SORT(
                 ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
                     WHEN TRY_CAST(relevance AS DOUBLE) >= 0
                     AND NOT (
                       TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
@@ -2145,11 +2105,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                     ELSE 0
                   END}
                 ) FILTER(WHERE
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ))
+                  relevance IS NOT NULL OR score IS NOT NULL)
               ),
               TRUE
             )
@@ -2213,7 +2169,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                             )
                           )
                           ELSE 0
-                        END, 'part_3': b['through_1'], 'part_4': b['above_1'], 'part_5': b['through'], 'part_6': b['above'], 'part_7': rank, 'part_8': b['key'], 'part_9': b['through_2'], 'part_10': b['above_2'], 'part_11': blocks[-1]['through_1'], 'part_12': blocks[-1]['through_2']}
+                        END, 'part_3': rank, 'part_4': b['through_1'], 'part_5': b['above_1'], 'part_6': b['through'], 'part_7': b['above'], 'part_8': b['key'], 'part_9': b['through_2'], 'part_10': b['above_2'], 'part_11': blocks[-1]['through_1'], 'part_12': blocks[-1]['through_2']}
                       )
                     )
                   )
@@ -2227,37 +2183,37 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                   ],
                   LAMBDA runs : LIST_TRANSFORM(
                     slots,
-                    LAMBDA slot, i : dfmetrics_div(slot['part_3'] - slot['part_4'], slot['part_5'] - slot['part_6']) * (
+                    LAMBDA slot, i : dfmetrics_div(slot['part_4'] - slot['part_5'], slot['part_6'] - slot['part_7']) * (
                       dfmetrics_div(
                         CASE
                           WHEN TRY_CAST(k AS DOUBLE) IS NOT NULL
-                          AND TRY_CAST(k AS DOUBLE) - slot['part_6'] < slot['part_5'] - slot['part_6']
-                          AND slot['part_7'] - slot['part_6'] <= TRY_CAST(k AS DOUBLE) - slot['part_6']
-                          AND slot['part_3'] - slot['part_4'] > 0
+                          AND TRY_CAST(k AS DOUBLE) - slot['part_7'] < slot['part_6'] - slot['part_7']
+                          AND slot['part_3'] - slot['part_7'] <= TRY_CAST(k AS DOUBLE) - slot['part_7']
+                          AND slot['part_4'] - slot['part_5'] > 0
                           AND slot['part_8'] IS NOT NULL
                           THEN CASE
-                            WHEN slot['part_7'] - slot['part_6'] <= slot['part_9'] - slot['part_10'] + 1
-                            AND slot['part_5'] - slot['part_6'] - (
+                            WHEN slot['part_3'] - slot['part_7'] <= slot['part_9'] - slot['part_10'] + 1
+                            AND slot['part_6'] - slot['part_7'] - (
                               slot['part_9'] - slot['part_10'] + 1
                             ) - (
-                              TRY_CAST(k AS DOUBLE) - slot['part_6'] - (
-                                slot['part_7'] - slot['part_6']
+                              TRY_CAST(k AS DOUBLE) - slot['part_7'] - (
+                                slot['part_3'] - slot['part_7']
                               )
                             ) >= 0
                             THEN EXP(runs[1][i + 1] + runs[2][-1] - runs[2][i + 1])
                             ELSE 0
                           END
-                          WHEN slot['part_7'] - slot['part_6'] = slot['part_9'] - slot['part_10'] + 1
+                          WHEN slot['part_3'] - slot['part_7'] = slot['part_9'] - slot['part_10'] + 1
                           THEN 1
                           ELSE 0
                         END * (
-                          slot['part_7'] - slot['part_6'] - COALESCE(
+                          slot['part_3'] - slot['part_7'] - COALESCE(
                             dfmetrics_div(
                               (
-                                slot['part_7'] - slot['part_6']
-                              ) * LEAST(slot['part_10'], slot['part_11']) + LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_7'] - slot['part_6'] - 1) * (
-                                slot['part_7'] - slot['part_6'] - (
-                                  LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_7'] - slot['part_6'] - 1) + 1
+                                slot['part_3'] - slot['part_7']
+                              ) * LEAST(slot['part_10'], slot['part_11']) + LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_3'] - slot['part_7'] - 1) * (
+                                slot['part_3'] - slot['part_7'] - (
+                                  LEAST(GREATEST(slot['part_11'] - slot['part_10'], 0), slot['part_3'] - slot['part_7'] - 1) + 1
                                 ) * 0.5e0
                               ),
                               LEAST(slot['part_12'], slot['part_11'])
@@ -2265,7 +2221,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
                             0
                           )
                         ) * (
-                          slot['part_5'] - slot['part_6']
+                          slot['part_6'] - slot['part_7']
                         ),
                         slot['part_9'] - slot['part_10'] + 1
                       )
@@ -2279,10 +2235,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
         )[1],
         dfmetrics_count(
           (
-            score IS NOT NULL OR relevance IS NOT NULL
-          )
-          AND (
-            tiebreak IS NOT NULL OR score IS NULL
+            relevance IS NOT NULL OR score IS NOT NULL
           )
           AND TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
         )
@@ -2298,7 +2251,7 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -2309,14 +2262,14 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
                 THEN dfmetrics_leaders(
                   {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  score IS NOT NULL OR relevance IS NOT NULL,
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
                     {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    score IS NOT NULL OR relevance IS NOT NULL)
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -2345,8 +2298,8 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
         )[1],
         LEAST(
           dfmetrics_count((
-            score IS NOT NULL OR relevance IS NOT NULL
-          ) AND score IS NOT NULL),
+            relevance IS NOT NULL OR score IS NOT NULL
+          ) AND TRY_CAST(score AS DOUBLE) IS NOT NULL),
           COALESCE(TRY_CAST(k AS DOUBLE), CAST('Infinity' AS DOUBLE))
         )
       ),
@@ -2359,11 +2312,7 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -2372,24 +2321,16 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
               CASE
                 WHEN TRY_CAST(k AS DOUBLE) <= 1000
                 THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
+                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
                   TRY_CAST(score AS DOUBLE),
-                  (
-                    score IS NOT NULL OR relevance IS NOT NULL
-                  ) AND (
-                    tiebreak IS NOT NULL OR score IS NULL
-                  ),
+                  relevance IS NOT NULL OR score IS NOT NULL,
                   TRY_CAST(k AS DOUBLE)
                 )
                 ELSE ARRAY_REVERSE_SORT(
                   ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
+                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
                   ) FILTER(WHERE
-                    (
-                      score IS NOT NULL OR relevance IS NOT NULL
-                    ) AND (
-                      tiebreak IS NOT NULL OR score IS NULL
-                    ))
+                    relevance IS NOT NULL OR score IS NOT NULL)
                 )
               END
             )
@@ -2417,15 +2358,9 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
           )
         )[1],
         LEAST(
-          dfmetrics_count(
-            (
-              score IS NOT NULL OR relevance IS NOT NULL
-            )
-            AND (
-              tiebreak IS NOT NULL OR score IS NULL
-            )
-            AND score IS NOT NULL
-          ),
+          dfmetrics_count((
+            relevance IS NOT NULL OR score IS NOT NULL
+          ) AND TRY_CAST(score AS DOUBLE) IS NOT NULL),
           COALESCE(TRY_CAST(k AS DOUBLE), CAST('Infinity' AS DOUBLE))
         )
       ),
@@ -2436,15 +2371,15 @@ COMMENT ON MACRO judged_at_k IS 'Share of the retrieved documents within k that 
 
 CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, persistence := 0.9e0) AS
   CASE
-    WHEN dfmetrics_check_persistence(persistence)
-    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
+    THEN NULL
+    WHEN dfmetrics_check_persistence(persistence)
     THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any(score IS NOT NULL OR relevance IS NOT NULL)
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted(
@@ -2453,14 +2388,14 @@ CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, per
             THEN dfmetrics_leaders(
               {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              score IS NOT NULL OR relevance IS NOT NULL,
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
                 {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                score IS NOT NULL OR relevance IS NOT NULL)
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -2497,43 +2432,31 @@ CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, per
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1, persistence := 0.9e0) AS
   CASE
-    WHEN dfmetrics_check_persistence(persistence)
-    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
+    THEN NULL
+    WHEN dfmetrics_check_persistence(persistence)
     THEN NULL
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN dfmetrics_any((
-      score IS NOT NULL OR relevance IS NOT NULL
-    ) AND (
-      tiebreak IS NOT NULL OR score IS NULL
-    ))
+    WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_counted_by_tiebreak(
           CASE
             WHEN TRY_CAST(k AS DOUBLE) <= 1000
             THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
               TRY_CAST(score AS DOUBLE),
-              (
-                score IS NOT NULL OR relevance IS NOT NULL
-              ) AND (
-                tiebreak IS NOT NULL OR score IS NULL
-              ),
+              relevance IS NOT NULL OR score IS NOT NULL,
               TRY_CAST(k AS DOUBLE)
             )
             ELSE ARRAY_REVERSE_SORT(
               ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': tiebreak, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
               ) FILTER(WHERE
-                (
-                  score IS NOT NULL OR relevance IS NOT NULL
-                ) AND (
-                  tiebreak IS NOT NULL OR score IS NULL
-                ))
+                relevance IS NOT NULL OR score IS NOT NULL)
             )
           END
         )
@@ -2576,18 +2499,25 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
     THEN NULL
     WHEN dfmetrics_check_denominator(denominator)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
       dfmetrics_div(
-        CAST(COALESCE(
-          LIST_SUM(
+        COALESCE(
+          CAST(LIST_SUM(
             LIST_TRANSFORM(
-              dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)),
+              CASE
+                WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+                AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              END,
               LAMBDA dm_item, dm_index : dfmetrics_div(dm_index - 1 + 1, dm_item)
             )
-          ),
+          ) AS DOUBLE),
           0
-        ) AS DOUBLE),
+        ),
         CASE
           WHEN denominator = 'min_k'
           THEN LEAST(CAST(LIST_UNIQUE(relevant) AS DOUBLE), COALESCE(TRY_CAST(k AS DOUBLE), CAST('Infinity' AS DOUBLE)))
@@ -2603,20 +2533,27 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL) AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
       dfmetrics_div(
-        CAST(COALESCE(
-          LIST_SUM(
+        COALESCE(
+          CAST(LIST_SUM(
             LIST_TRANSFORM(
-              dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)),
+              CASE
+                WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+                AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              END,
               LAMBDA dm_item, dm_index : dfmetrics_div(0.6931471805599453e0, dfmetrics_ln(dm_item + 1))
             )
-          ),
+          ) AS DOUBLE),
           0
-        ) AS DOUBLE),
-        CAST(COALESCE(
-          LIST_SUM(
+        ),
+        COALESCE(
+          CAST(LIST_SUM(
             LIST_TRANSFORM(
               RANGE(
                 1,
@@ -2624,9 +2561,9 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL) AS
               ),
               LAMBDA dm_item, dm_index : dfmetrics_div(0.6931471805599453e0, dfmetrics_ln(dm_item + 1))
             )
-          ),
+          ) AS DOUBLE),
           0
-        ) AS DOUBLE)
+        )
       ),
       0
     )
@@ -2637,17 +2574,24 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
-      CAST(COALESCE(
-        LIST_SUM(
+      COALESCE(
+        CAST(LIST_SUM(
           LIST_TRANSFORM(
-            dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)),
+            CASE
+              WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+              AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+              THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+              ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+            END,
             LAMBDA dm_item, dm_index : CASE WHEN dm_index = 1 THEN dfmetrics_div(1, dm_item) ELSE 0 END
           )
-        ),
+        ) AS DOUBLE),
         0
-      ) AS DOUBLE),
+      ),
       0
     )
   END;
@@ -2657,15 +2601,25 @@ CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
       dfmetrics_div(
-        CAST(COALESCE(
-          LIST_SUM(
-            LIST_TRANSFORM(dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)), LAMBDA dm_item, dm_index : 1)
-          ),
+        COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CASE
+                WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+                AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              END,
+              LAMBDA dm_item, dm_index : 1
+            )
+          ) AS DOUBLE),
           0
-        ) AS DOUBLE),
+        ),
         COALESCE(TRY_CAST(k AS DOUBLE), CAST(LENGTH(ranked) AS DOUBLE))
       ),
       0
@@ -2677,15 +2631,25 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
       dfmetrics_div(
-        CAST(COALESCE(
-          LIST_SUM(
-            LIST_TRANSFORM(dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)), LAMBDA dm_item, dm_index : 1)
-          ),
+        COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CASE
+                WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+                AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              END,
+              LAMBDA dm_item, dm_index : 1
+            )
+          ) AS DOUBLE),
           0
-        ) AS DOUBLE),
+        ),
         CAST(LIST_UNIQUE(relevant) AS DOUBLE)
       ),
       0
@@ -2697,163 +2661,261 @@ CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
     THEN NULL
+    WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
+    THEN CAST('NaN' AS DOUBLE)
     WHEN ranked IS NOT NULL AND relevant IS NOT NULL
     THEN COALESCE(
-      CAST(COALESCE(
-        LIST_SUM(
+      COALESCE(
+        CAST(LIST_SUM(
           LIST_TRANSFORM(
-            dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE)),
+            CASE
+              WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+              AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+              THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
+              ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+            END,
             LAMBDA dm_item, dm_index : CASE WHEN dm_index = 1 THEN 1 ELSE 0 END
           )
-        ),
+        ) AS DOUBLE),
         0
-      ) AS DOUBLE),
+      ),
       0
     )
   END;
 COMMENT ON MACRO list_hit_rate_at_k IS 'hit_rate_at_k of each row''s ranked list. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'reciprocal_rank', 'precision_at_k@10', 'recall_at_k@100'], query := 'query', doc := 'doc', score := 'score', relevance := 'relevance') AS TABLE
-  WITH dm_input AS NOT MATERIALIZED (
+  WITH dm_values AS NOT MATERIALIZED (
+    WITH dm_input AS NOT MATERIALIZED (
+      SELECT
+        COLUMNS([query]) AS query_in,
+        COLUMNS([doc]) AS doc_in,
+        COLUMNS([relevance]) AS relevance_in,
+        (
+          SELECT
+            COLUMNS([doc])
+          FROM QUERY_TABLE(run)
+          LIMIT 0
+        ) AS other_doc
+      FROM QUERY_TABLE(qrels)
+    ), dm_kept AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input
+      WHERE
+        NOT CASE
+          WHEN dfmetrics_is_text(relevance_in) AND relevance_in IS NOT NULL
+          THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
+          ELSE FALSE
+        END
+    )
     SELECT
-      COLUMNS([query]) AS query_id,
-      CAST(COLUMNS([doc]) AS TEXT) AS doc_id,
-      0 AS part,
-      COLUMNS([relevance]) AS grade,
-      NULL AS points
-    FROM QUERY_TABLE(qrels)
-    UNION ALL
+      query_in AS query_id,
+      CASE
+        WHEN dfmetrics_is_text(doc_in) AND dfmetrics_is_text(other_doc)
+        THEN CAST(doc_in AS TEXT)
+        ELSE dfmetrics_spelling(doc_in)
+      END AS doc_id,
+      0 AS part_number,
+      TRY_CAST(relevance_in AS DOUBLE) AS part_amount
+    FROM dm_kept
+  ), dm_values_2 AS NOT MATERIALIZED (
+    WITH dm_input_2 AS NOT MATERIALIZED (
+      SELECT
+        COLUMNS([query]) AS query_in_2,
+        COLUMNS([doc]) AS doc_in_2,
+        COLUMNS([score]) AS score_in,
+        (
+          SELECT
+            COLUMNS([doc])
+          FROM QUERY_TABLE(qrels)
+          LIMIT 0
+        ) AS other_doc_2
+      FROM QUERY_TABLE(run)
+    ), dm_kept_2 AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input_2
+      WHERE
+        NOT CASE
+          WHEN dfmetrics_is_text(score_in) AND score_in IS NOT NULL
+          THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+          ELSE FALSE
+        END
+    )
     SELECT
-      COLUMNS([query]) AS query_id,
-      CAST(COLUMNS([doc]) AS TEXT) AS doc_id,
-      1 AS part,
-      NULL AS grade,
-      COLUMNS([score]) AS points
-    FROM QUERY_TABLE(run)
-  ), dm_kept_1 AS NOT MATERIALIZED (
-    SELECT
-      *
-    FROM dm_input
-    WHERE
-      NOT CASE
-        WHEN dfmetrics_is_text(grade)
-        THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-        ELSE FALSE
-      END
-  ), dm_kept_2 AS NOT MATERIALIZED (
-    SELECT
-      *
-    FROM dm_kept_1
-    WHERE
-      NOT CASE
-        WHEN dfmetrics_is_text(points)
-        THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
-        ELSE FALSE
-      END
-  ), dm_values_5 AS NOT MATERIALIZED (
-    SELECT
-      *,
-      part = 0 AS value_3,
-      part = 1 AS value_4
+      query_in_2 AS query_id,
+      CASE
+        WHEN dfmetrics_is_text(doc_in_2) AND dfmetrics_is_text(other_doc_2)
+        THEN CAST(doc_in_2 AS TEXT)
+        ELSE dfmetrics_spelling(doc_in_2)
+      END AS doc_id,
+      1 AS part_number,
+      TRY_CAST(score_in AS DOUBLE) AS part_amount
     FROM dm_kept_2
-  ), dm_totals_6 AS (
+  ), dm_stacked AS (
     SELECT
       query_id,
       doc_id,
-      MAX(CASE WHEN value_3 THEN TRY_CAST(grade AS DOUBLE) END) AS amount_0,
-      dfmetrics_count(value_3) AS rows_0,
-      MAX(CASE WHEN value_4 THEN TRY_CAST(points AS DOUBLE) END) AS amount_1,
-      dfmetrics_count(value_4) AS rows_1
-    FROM dm_values_5
+      part_number,
+      part_amount
+    FROM dm_values
+    UNION ALL
+    SELECT
+      query_id,
+      doc_id,
+      part_number,
+      part_amount
+    FROM dm_values_2
+  ), dm_values_3 AS (
+    SELECT
+      *,
+      part_number = 0 AS part_is,
+      part_number = 1 AS part_is_2
+    FROM dm_stacked
+  ), dm_totals AS (
+    SELECT
+      query_id,
+      doc_id,
+      MAX(CASE WHEN part_is THEN part_amount END) AS relevance_1,
+      MAX(CASE WHEN part_is_2 THEN part_amount END) AS score_1,
+      dfmetrics_count(part_is) AS rows_in_part,
+      dfmetrics_count(part_is_2) AS rows_in_part_2
+    FROM dm_values_3
     GROUP BY
       query_id,
       doc_id
-  ), dm_values_8 AS (
+  ), dm_values_4 AS (
     SELECT
       *,
-      rows_0 > 0 AND NOT (
+      NOT (
         query_id IS NOT NULL AND doc_id IS NOT NULL
-      ) AS value_7
-    FROM dm_totals_6
-  ), dm_kept_9 AS (
+      ) AS not_present_query_id_doc_id,
+      CONCAT(CONCAT(CONCAT('dfmetrics: document ', doc_id), ' is twice in query '), CAST(query_id AS TEXT)) AS concat_doc_id_text_query_id
+    FROM dm_totals
+  ), dm_kept_3 AS (
     SELECT
       *
-    FROM dm_values_8
+    FROM dm_values_4
     WHERE
-      CASE
-        WHEN value_7 OR rows_0 > 1
-        THEN ERROR(
-          CASE
-            WHEN value_7
-            THEN 'dfmetrics: a row of the judgments has no query or no doc; drop or fix it'
-            ELSE CONCAT(
-              CONCAT('dfmetrics: document ', CONCAT(doc_id, CONCAT(' is twice in query ', CAST(query_id AS TEXT)))),
-              ' of the judgments; keep one of its rows'
-            )
-          END
-        )
-        ELSE TRUE
+      NOT CASE
+        WHEN rows_in_part > 0 AND not_present_query_id_doc_id
+        THEN ERROR('dfmetrics: a row of the judgments has no query or no doc; drop or fix it')
+        WHEN rows_in_part > 1
+        THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the judgments'), '; keep one of its rows'))
+        WHEN rows_in_part_2 > 0 AND not_present_query_id_doc_id
+        THEN ERROR('dfmetrics: a row of the run has no query or no doc; drop or fix it')
+        WHEN rows_in_part_2 > 1
+        THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the run'), '; keep one of its rows'))
+        ELSE FALSE
       END
-  ), dm_values_11 AS (
-    SELECT
-      *,
-      rows_1 > 0 AND NOT (
-        query_id IS NOT NULL AND doc_id IS NOT NULL
-      ) AS value_10
-    FROM dm_kept_9
-  ), dm_kept_12 AS (
-    SELECT
-      *
-    FROM dm_values_11
-    WHERE
-      CASE
-        WHEN value_10 OR rows_1 > 1
-        THEN ERROR(
-          CASE
-            WHEN value_10
-            THEN 'dfmetrics: a row of the run has no query or no doc; drop or fix it'
-            ELSE CONCAT(
-              CONCAT('dfmetrics: document ', CONCAT(doc_id, CONCAT(' is twice in query ', CAST(query_id AS TEXT)))),
-              ' of the run; keep one of its rows'
-            )
-          END
-        )
-        ELSE TRUE
-      END
-  ), dm_totals_13 AS (
+  ), dm_totals_2 AS (
     SELECT
       query_id,
-      dfmetrics_sum(rows_0) AS judgments
-    FROM dm_kept_12
+      dfmetrics_sum(rows_in_part) AS rows_in_query,
+      dfmetrics_sum(rows_in_part_2) AS rows_in_query_2
+    FROM dm_kept_3
     GROUP BY
       query_id
-  ), dm_joined_14 AS (
+  ), dm_values_5 AS (
+    SELECT
+      query_id,
+      rows_in_query
+    FROM dm_totals_2
+  ), dm_joined AS (
     SELECT
       a.query_id AS query_id,
       a.doc_id AS doc_id,
-      a.amount_0 AS amount_0,
-      a.rows_0 AS rows_0,
-      a.amount_1 AS amount_1,
-      a.rows_1 AS rows_1,
-      a.value_7 AS value_7,
-      a.value_10 AS value_10,
-      b.judgments AS judgments
-    FROM dm_kept_12 AS a
-    LEFT JOIN dm_totals_13 AS b
+      a.relevance_1 AS relevance_1,
+      a.score_1 AS score_1,
+      a.rows_in_part AS rows_in_part,
+      a.rows_in_part_2 AS rows_in_part_2,
+      a.not_present_query_id_doc_id AS not_present_query_id_doc_id,
+      a.concat_doc_id_text_query_id AS concat_doc_id_text_query_id,
+      b.rows_in_query AS rows_in_query
+    FROM dm_kept_3 AS a
+    LEFT JOIN dm_values_5 AS b
       ON a.query_id IS NOT DISTINCT FROM b.query_id
-  ), dm_kept_15 AS (
+  ), dm_kept_4 AS (
     SELECT
       *
-    FROM dm_joined_14
+    FROM dm_joined
     WHERE
-      judgments > 0
-  ), dm_values_16 AS (
+      rows_in_query > 0
+  ), dm_values_6 AS (
     SELECT
       query_id,
       doc_id,
-      amount_0,
-      amount_1
-    FROM dm_kept_15
+      relevance_1,
+      score_1
+    FROM dm_kept_4
+  ), dm_values_7 AS (
+    SELECT
+      *,
+      rows_in_query > 0 AS rows_in_query_above,
+      rows_in_query_2 > 0 AS rows_in_query_2_above
+    FROM dm_totals_2
+  ), dm_totals_3 AS (
+    SELECT
+      dfmetrics_any(rows_in_query_above AND rows_in_query_2_above) AS a_query_is_shared,
+      MIN(CASE WHEN rows_in_query_2_above THEN CAST(query_id AS TEXT) END) AS first_retrieved,
+      MAX(CASE WHEN rows_in_query_2_above THEN CAST(query_id AS TEXT) END) AS last_retrieved,
+      MIN(CASE WHEN rows_in_query_above THEN CAST(query_id AS TEXT) END) AS first_judged,
+      MAX(CASE WHEN rows_in_query_above THEN CAST(query_id AS TEXT) END) AS last_judged
+    FROM dm_values_7
+  ), dm_values_8 AS (
+    SELECT
+      CASE
+        WHEN NOT a_query_is_shared AND first_retrieved IS NOT NULL AND first_judged IS NOT NULL
+        THEN ERROR(
+          CONCAT(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  'dfmetrics: a run shares no query with its judgments: it has ',
+                  COALESCE(
+                    CONCAT(
+                      CONCAT(CONCAT('''', first_retrieved), ''''),
+                      CASE
+                        WHEN first_retrieved <> last_retrieved
+                        THEN CONCAT(CONCAT(' and ''', last_retrieved), '''')
+                        ELSE ''
+                      END
+                    ),
+                    ''
+                  )
+                ),
+                ', and they have '
+              ),
+              COALESCE(
+                CONCAT(
+                  CONCAT(CONCAT('''', first_judged), ''''),
+                  CASE WHEN first_judged <> last_judged THEN CONCAT(CONCAT(' and ''', last_judged), '''') ELSE '' END
+                ),
+                ''
+              )
+            ),
+            '; spell the ids alike'
+          )
+        )
+        ELSE FALSE
+      END AS input_is_refused
+    FROM dm_totals_3
+  ), dm_joined_2 AS (
+    SELECT
+      a.query_id AS query_id,
+      a.doc_id AS doc_id,
+      a.relevance_1 AS relevance_1,
+      a.score_1 AS score_1,
+      b.input_is_refused AS input_is_refused
+    FROM dm_values_6 AS a
+    CROSS JOIN dm_values_8 AS b
+  ), dm_kept_5 AS (
+    SELECT
+      *
+    FROM dm_joined_2
+    WHERE
+      NOT input_is_refused
   )
   SELECT
     *
@@ -2875,7 +2937,7 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
             ''
           ) || '(' || CONCAT_WS(
             ', ',
-            'amount_0, amount_1, tiebreak := doc_id',
+            'relevance_1, score_1, tiebreak := doc_id',
             'k := ' || NULLIF(
               REGEXP_EXTRACT(
                 m,
@@ -2902,6 +2964,6 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
       ),
       'string_agg',
       ', '
-    ) || ' FROM dm_values_16 GROUP BY 1 ORDER BY 1'
+    ) || ' FROM dm_kept_5 GROUP BY 1 ORDER BY 1'
   );
 COMMENT ON MACRO TABLE evaluate_run IS 'A row per judged query, with a column per ranking metric. MAP is the mean of ap. A judged query that the run lacks scores 0, and a query that nobody judged is left out. Ties are broken as in trec_eval, by descending document id. A document twice in a query is an error. [dfmetrics format 1]';

@@ -158,21 +158,21 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mae(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -188,7 +188,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) A
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -208,15 +208,15 @@ COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused col
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -225,18 +225,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -245,19 +245,37 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_check_skip_zeros(skip_zeros) AS
+  CASE
+    WHEN dfmetrics_is_text(skip_zeros) OR skip_zeros IS NULL
+    THEN ERROR('dfmetrics: skip_zeros must be true or false')
+    WHEN TRY_CAST(skip_zeros AS BOOLEAN) IS NULL
+    THEN ERROR('dfmetrics: skip_zeros must be true or false')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_skip_zeros IS 'Fails on a bad option. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(
-      y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
@@ -274,49 +292,59 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-      )
-    )
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
     AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
@@ -334,7 +362,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
   END;
@@ -342,65 +372,75 @@ COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tell
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
-      )
-    )
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
     AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
       )
     )
   END;
@@ -413,20 +453,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
     AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
@@ -443,59 +489,74 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
-      )
-    )
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
     AND dfmetrics_any(
+      y_pred IS NOT NULL
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
+      )
+    )
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(
       y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
@@ -513,9 +574,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
-        NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
       )
     )
   END;
@@ -525,7 +589,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
@@ -547,15 +611,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -584,28 +648,28 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_pinball_loss(alpha) AS
+CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
   CASE
+    WHEN dfmetrics_is_text(alpha)
+    THEN ERROR('dfmetrics: alpha must be a number')
     WHEN TRY_CAST(alpha AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(alpha AS DOUBLE) >= 0 AND TRY_CAST(alpha AS DOUBLE) <= 1
     )
     THEN ERROR('dfmetrics: alpha must be in [0, 1]')
-    WHEN dfmetrics_is_text(alpha)
-    THEN ERROR('dfmetrics: alpha must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_alpha_of_pinball_loss IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_delta(delta) AS
   CASE
+    WHEN dfmetrics_is_text(delta)
+    THEN ERROR('dfmetrics: delta must be a number')
     WHEN TRY_CAST(delta AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(delta AS DOUBLE) > 0 AND TRY_CAST(delta AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: delta must be in (0, inf)')
-    WHEN dfmetrics_is_text(delta)
-    THEN ERROR('dfmetrics: delta must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_delta IS 'Fails on a bad option. [dfmetrics format 1]';
@@ -614,7 +678,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
@@ -624,15 +688,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -652,12 +716,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
@@ -676,15 +740,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
       AND y_true IS NOT NULL
@@ -692,10 +756,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
@@ -717,16 +781,16 @@ COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns
 
 CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
   CASE
-    WHEN TRY_CAST(power AS DOUBLE) > 0 AND TRY_CAST(power AS DOUBLE) < 1
-    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
+    WHEN dfmetrics_is_text(power)
+    THEN ERROR('dfmetrics: power must be a number')
     WHEN TRY_CAST(power AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(power AS DOUBLE) > CAST('-Infinity' AS DOUBLE)
       AND TRY_CAST(power AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: power must be in (-inf, inf)')
-    WHEN dfmetrics_is_text(power)
-    THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
+    WHEN TRY_CAST(power AS DOUBLE) > 0 AND TRY_CAST(power AS DOUBLE) < 1
+    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_power IS 'Fails on a bad option. [dfmetrics format 1]';
@@ -735,10 +799,10 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
   CASE
     WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN TRY_CAST(power AS DOUBLE) > 0
-    AND TRY_CAST(power AS DOUBLE) < 1
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(power) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be a number')
     WHEN (
       TRY_CAST(power AS DOUBLE) IS NULL
       OR NOT (
@@ -748,16 +812,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     )
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: power must be in (-inf, inf)')
-    WHEN dfmetrics_is_text(power) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    WHEN TRY_CAST(power AS DOUBLE) > 0
+    AND TRY_CAST(power AS DOUBLE) < 1
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
     WHEN TRY_CAST(power AS DOUBLE) >= 1
     AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN TRY_CAST(power AS DOUBLE) >= 2
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN TRY_CAST(power AS DOUBLE) <> 0
     AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
@@ -777,16 +841,25 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
   END,
 (y_true, y_pred, weight, power) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_true))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN TRY_CAST(power AS DOUBLE) > 0
-    AND TRY_CAST(power AS DOUBLE) < 1
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_text(power)
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: power must be a number')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN (
       TRY_CAST(power AS DOUBLE) IS NULL
       OR NOT (
@@ -796,25 +869,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     )
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: power must be in (-inf, inf)')
-    WHEN dfmetrics_is_text(power)
+    WHEN TRY_CAST(power AS DOUBLE) > 0
+    AND TRY_CAST(power AS DOUBLE) < 1
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: power must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
+    THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
     WHEN TRY_CAST(power AS DOUBLE) >= 1
     AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
+    WHEN TRY_CAST(power AS DOUBLE) >= 2
+    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
     WHEN TRY_CAST(power AS DOUBLE) <> 0
     AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
@@ -969,7 +1033,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     AND NOT (
       SQRT(
         ABS(
@@ -985,11 +1049,12 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
                 CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                 CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
               ) - dfmetrics_div(
-                dfmetrics_square(
-                  COVAR_POP(
-                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                  )
+                COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                ) * COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
                 ),
                 AVG(
                   CASE
@@ -1036,11 +1101,12 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
           ) - dfmetrics_div(
-            dfmetrics_square(
-              COVAR_POP(
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              )
+            COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) * COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
             ),
             AVG(
               CASE
@@ -1121,7 +1187,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) < MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     AND NOT (
       SQRT(
         ABS(
@@ -1137,11 +1203,12 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
                 CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                 CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
               ) - dfmetrics_div(
-                dfmetrics_square(
-                  COVAR_POP(
-                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                  )
+                COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                ) * COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
                 ),
                 AVG(
                   CASE
@@ -1190,14 +1257,18 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
               THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
             END
           ) - dfmetrics_div(
-            dfmetrics_square(
-              COVAR_POP(
-                CASE WHEN TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE
-                  WHEN TRY_CAST(weight AS DOUBLE) <> 0
-                  THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
-                END
-              )
+            COVAR_POP(
+              CASE WHEN TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE
+                WHEN TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
+              END
+            ) * COVAR_POP(
+              CASE WHEN TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE
+                WHEN TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
+              END
             ),
             AVG(
               CASE
@@ -1227,11 +1298,12 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
           ) - dfmetrics_div(
-            dfmetrics_square(
-              COVAR_POP(
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              )
+            COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) * COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
             ),
             AVG(
               CASE
@@ -1312,9 +1384,9 @@ CREATE OR REPLACE MACRO median_ae(y_true, y_pred) AS
       [
         dfmetrics_blocks_1(
           ARRAY_AGG(
-            {'key': ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) DESC
+            {'key': ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) DESC NULLS LAST
           ) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+            y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
           FALSE
         )
       ],
@@ -1356,7 +1428,7 @@ CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1365,14 +1437,14 @@ CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       ABS(
         dfmetrics_sum(
           CASE
             WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+            THEN TRY_CAST(y_true AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
         )
       )
@@ -1401,7 +1473,7 @@ CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1410,13 +1482,13 @@ CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
         CASE
           WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-          THEN TRY_CAST(weight AS DOUBLE) * ABS(TRY_CAST(y_true AS DOUBLE))
+          THEN ABS(TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
@@ -1425,66 +1497,78 @@ COMMENT ON MACRO wape IS 'Weighted absolute percentage error, as a fraction: sum
 
 CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN AVG(
       CASE
-        WHEN NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
         THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)))
       END
     )
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
       dfmetrics_sum(
         CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
         CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN TRY_CAST(weight AS DOUBLE)
         END
@@ -1495,66 +1579,78 @@ COMMENT ON MACRO mape IS 'Mean absolute percentage error, as a fraction: mean(|y
 
 CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN AVG(
       CASE
-        WHEN NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
         THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))
       END
     )
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
       dfmetrics_sum(
         CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0 AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
         END
       ),
       dfmetrics_sum(
         CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND (
-            NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+          WHEN y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND (
+            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+              TRY_CAST(y_true AS DOUBLE) = 0
+            )
           )
           THEN TRY_CAST(weight AS DOUBLE)
         END
@@ -1565,53 +1661,58 @@ COMMENT ON MACRO mpe IS 'Mean percentage error, as a fraction: mean((y_true - y_
 
 CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN MEDIAN(
       CASE
-        WHEN NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+        WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
+        )
         THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)))
       END
     )
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_median_ape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+    WHEN NOT dfmetrics_any(
+      TRY_CAST(y_true AS DOUBLE) = 0
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+          TRY_CAST(y_true AS DOUBLE) = 0
         )
-        AND TRY_CAST(y_true AS DOUBLE) = 0
       )
-    END
+    )
     THEN LIST_TRANSFORM(
       [
         dfmetrics_blocks_1(
           ARRAY_AGG(
-            {'key': ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) DESC
+            {'key': ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(DFMETRICS_DIV(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) DESC NULLS LAST
           ) FILTER(WHERE
             y_true IS NOT NULL
             AND y_pred IS NOT NULL
+            AND weight IS NOT NULL
             AND TRY_CAST(weight AS DOUBLE) <> 0
             AND (
-              NOT skip_zeros OR TRY_CAST(y_true AS DOUBLE) <> 0
+              NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+                TRY_CAST(y_true AS DOUBLE) = 0
+              )
             )),
           FALSE
         )
@@ -1635,27 +1736,31 @@ COMMENT ON MACRO median_ape IS 'Median absolute percentage error, as a fraction:
 
 CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        (
-          NOT skip_zeros OR (
+    WHEN NOT dfmetrics_any(
+      (
+        ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+      ) / 2 = 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 <> 0
+          ) / 2 = 0
         )
-        AND (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 = 0
       )
-    END
+    )
     THEN AVG(
       CASE
-        WHEN NOT skip_zeros OR (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 <> 0
+        WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
+            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+          ) / 2 = 0
+        )
         THEN ABS(
           dfmetrics_div(
             TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
@@ -1669,6 +1774,8 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN dfmetrics_check_skip_zeros(skip_zeros)
+    THEN NULL
     WHEN dfmetrics_screen_as_smape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -1676,9 +1783,12 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
           AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
+            NOT TRY_CAST(skip_zeros AS BOOLEAN)
+            OR NOT (
+              (
+                ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+              ) / 2 = 0
+            )
           )
           THEN ABS(
             dfmetrics_div(
@@ -1692,29 +1802,31 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN CASE
-      WHEN skip_zeros
-      THEN TRUE
-      ELSE NOT dfmetrics_any(
-        TRY_CAST(weight AS DOUBLE) <> 0
-        AND (
-          NOT skip_zeros OR (
+    WHEN NOT dfmetrics_any(
+      (
+        ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+      ) / 2 = 0
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        NOT TRY_CAST(skip_zeros AS BOOLEAN)
+        OR NOT (
+          (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 <> 0
+          ) / 2 = 0
         )
-        AND (
-          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-        ) / 2 = 0
       )
-    END
+    )
     THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
           AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
+            NOT TRY_CAST(skip_zeros AS BOOLEAN)
+            OR NOT (
+              (
+                ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+              ) / 2 = 0
+            )
           )
           THEN ABS(
             dfmetrics_div(
@@ -1731,9 +1843,12 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
           WHEN y_true IS NOT NULL
           AND y_pred IS NOT NULL
           AND (
-            NOT skip_zeros OR (
-              ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2 <> 0
+            NOT TRY_CAST(skip_zeros AS BOOLEAN)
+            OR NOT (
+              (
+                ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+              ) / 2 = 0
+            )
           )
           THEN TRY_CAST(weight AS DOUBLE)
         END
@@ -1840,7 +1955,7 @@ COMMENT ON MACRO rmsle IS 'Root mean squared logarithmic error: sqrt(msle). Valu
 
 CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
   CASE
-    WHEN dfmetrics_check_alpha_of_pinball_loss(alpha)
+    WHEN dfmetrics_check_alpha(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
@@ -1854,7 +1969,7 @@ CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
   END,
 (y_true, y_pred, weight, alpha := 0.5e0) AS
   CASE
-    WHEN dfmetrics_check_alpha_of_pinball_loss(alpha)
+    WHEN dfmetrics_check_alpha(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)

@@ -41,6 +41,34 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    THEN CASE LOWER(CAST(x AS TEXT))
+      WHEN 'true'
+      THEN '1'
+      WHEN 'false'
+      THEN '0'
+      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+    END
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+    )
+    THEN CAST(x AS TEXT)
+    WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE CAST(x AS TEXT)
+  END;
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -48,15 +76,84 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       WHEN (
         NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
       )
-      OR (
+      AND (
         NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
       )
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+      )
+      OR (
+        NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+      )
+      THEN CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(x AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(x AS TEXT)
+        WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+        ELSE CAST(x AS TEXT)
+      END = CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(pos_label AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(pos_label AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(pos_label), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(pos_label AS TEXT)
+        WHEN TRY_CAST(pos_label AS DOUBLE) = FLOOR(TRY_CAST(pos_label AS DOUBLE))
+        AND ABS(TRY_CAST(pos_label AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(pos_label AS INT128) AS TEXT)
+        ELSE CAST(pos_label AS TEXT)
+      END
       ELSE x = pos_label
     END
     ELSE TRY_CAST(x AS BOOLEAN)
   END;
-COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(actual, 0e0) AND TYPEOF(actual) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(predicted, 0e0) AND TYPEOF(predicted) <> 'BOOLEAN'
+    )
+    THEN CASE
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
+      )
+      THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
+      )
+      THEN LIST_POSITION(
+        REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
+        REPLACE(CAST(x AS TEXT), '''', '''''')
+      )
+    END
+    ELSE TRY_CAST(x AS DOUBLE)
+  END;
+COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -213,9 +310,11 @@ COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys
 
 CREATE OR REPLACE MACRO dfmetrics_class_key(x, y, z) AS
   CASE
-    WHEN dfmetrics_is_text(x) OR dfmetrics_is_text(y) OR z IS NOT NULL AND dfmetrics_is_text(z)
+    WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y) AND (
+      z IS NULL OR dfmetrics_is_text(z)
+    )
     THEN CAST(x AS TEXT)
-    ELSE CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE dfmetrics_spelling(x)
   END;
 COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 1]';
 
@@ -237,17 +336,19 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
             WHEN ordered
             THEN LIST_TRANSFORM(
               LIST_SORT(
-                LIST_TRANSFORM(
-                  LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c : [c['y'], c['p']]))),
-                  LAMBDA x : {'number': CASE
-                    WHEN NOT (
-                      dfmetrics_is_text(given[1]['key']['y']) OR dfmetrics_is_text(given[1]['key']['p'])
+                LIST_DISTINCT(
+                  FLATTEN(
+                    LIST_TRANSFORM(
+                      given,
+                      LAMBDA c, i : [
+                        {'order': dfmetrics_class_order(c['key']['y'], c['key']['y'], c['key']['p']), 'key': keyed[i]['y']},
+                        {'order': dfmetrics_class_order(c['key']['p'], c['key']['y'], c['key']['p']), 'key': keyed[i]['p']}
+                      ]
                     )
-                    THEN TRY_CAST(x AS INT128)
-                  END, 'text': x}
+                  )
                 )
               ),
-              LAMBDA x : x['text']
+              LAMBDA x : x['key']
             )
           END
         ],
@@ -278,20 +379,24 @@ COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells 
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   CASE
+    WHEN dfmetrics_is_text(beta)
+    THEN ERROR('dfmetrics: beta must be a number')
     WHEN TRY_CAST(beta AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(beta AS DOUBLE) >= 0 AND TRY_CAST(beta AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: beta must be in [0, inf)')
-    WHEN dfmetrics_is_text(beta)
-    THEN ERROR('dfmetrics: beta must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -313,7 +418,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -335,19 +440,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -369,26 +471,33 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_score))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -399,72 +508,72 @@ COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and t
 
 CREATE OR REPLACE MACRO dfmetrics_check_fraction(fraction) AS
   CASE
+    WHEN dfmetrics_is_text(fraction)
+    THEN ERROR('dfmetrics: fraction must be a number')
     WHEN TRY_CAST(fraction AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(fraction AS DOUBLE) > 0 AND TRY_CAST(fraction AS DOUBLE) <= 1
     )
     THEN ERROR('dfmetrics: fraction must be in (0, 1]')
-    WHEN dfmetrics_is_text(fraction)
-    THEN ERROR('dfmetrics: fraction must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_fraction IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_precision(min_precision) AS
   CASE
+    WHEN dfmetrics_is_text(min_precision)
+    THEN ERROR('dfmetrics: min_precision must be a number')
     WHEN TRY_CAST(min_precision AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(min_precision AS DOUBLE) >= 0 AND TRY_CAST(min_precision AS DOUBLE) <= 1
     )
     THEN ERROR('dfmetrics: min_precision must be in [0, 1]')
-    WHEN dfmetrics_is_text(min_precision)
-    THEN ERROR('dfmetrics: min_precision must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_min_precision IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_recall(min_recall) AS
   CASE
+    WHEN dfmetrics_is_text(min_recall)
+    THEN ERROR('dfmetrics: min_recall must be a number')
     WHEN TRY_CAST(min_recall AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(min_recall AS DOUBLE) >= 0 AND TRY_CAST(min_recall AS DOUBLE) <= 1
     )
     THEN ERROR('dfmetrics: min_recall must be in [0, 1]')
-    WHEN dfmetrics_is_text(min_recall)
-    THEN ERROR('dfmetrics: min_recall must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_min_recall IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fn_cost(fn_cost) AS
   CASE
+    WHEN dfmetrics_is_text(fn_cost)
+    THEN ERROR('dfmetrics: fn_cost must be a number')
     WHEN TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
     AND NOT (
       TRY_CAST(fn_cost AS DOUBLE) >= 0 AND TRY_CAST(fn_cost AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: fn_cost must be in [0, inf)')
-    WHEN dfmetrics_is_text(fn_cost)
-    THEN ERROR('dfmetrics: fn_cost must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_fn_cost IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fp_cost(fp_cost) AS
   CASE
+    WHEN dfmetrics_is_text(fp_cost)
+    THEN ERROR('dfmetrics: fp_cost must be a number')
     WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL
     AND NOT (
       TRY_CAST(fp_cost AS DOUBLE) >= 0 AND TRY_CAST(fp_cost AS DOUBLE) < CAST('Infinity' AS DOUBLE)
     )
     THEN ERROR('dfmetrics: fp_cost must be in [0, inf)')
-    WHEN dfmetrics_is_text(fp_cost)
-    THEN ERROR('dfmetrics: fp_cost must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_fp_cost IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       CASE
@@ -474,7 +583,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -493,7 +602,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, pos_label) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -515,7 +628,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -534,19 +647,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -568,7 +678,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -584,6 +694,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
   END;
@@ -591,6 +708,8 @@ COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and 
 
 CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
   CASE
+    WHEN dfmetrics_is_text(bins)
+    THEN ERROR('dfmetrics: bins must be a number')
     WHEN TRY_CAST(bins AS DOUBLE) IS NULL
     OR NOT (
       TRY_CAST(bins AS DOUBLE) >= 1
@@ -598,15 +717,17 @@ CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
       AND TRY_CAST(bins AS DOUBLE) = FLOOR(TRY_CAST(bins AS DOUBLE))
     )
     THEN ERROR('dfmetrics: bins must be a whole number of 1 or more')
-    WHEN dfmetrics_is_text(bins)
-    THEN ERROR('dfmetrics: bins must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -628,7 +749,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -658,19 +779,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_nested(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
+    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -692,7 +810,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
         THEN TRY_CAST(y_true AS DOUBLE) <> 0
         AND TRY_CAST(y_true AS DOUBLE) <> 1
         AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true)
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
       END
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -708,19 +826,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(weight))
-      OR dfmetrics_is_float(ANY_VALUE(y_true))
+      dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_score))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
-        dfmetrics_is_float(weight)
-        AND ISNAN(TRY_CAST(weight AS DOUBLE))
-        OR dfmetrics_is_float(y_true)
+        dfmetrics_is_float(y_true)
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_score)
         AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_score IS NOT NULL
@@ -739,7 +864,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
           [
             dfmetrics_blocks_counted(
               ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
               ) FILTER(WHERE
                 y_true IS NOT NULL AND y_score IS NOT NULL)
             )
@@ -754,9 +879,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
                     b['through_1'] - b['above_1']
                   ) * (
                     (
-                      (
-                        b['through'] - b['through_1']
-                      ) + (
+                      b['through'] - b['through_1'] + (
                         b['above'] - b['above_1']
                       )
                     ) * 0.5e0
@@ -782,9 +905,9 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
           [
             dfmetrics_blocks_2(
               ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
               ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
               TRUE
             )
           ],
@@ -835,7 +958,7 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
             [
               dfmetrics_blocks_counted(
                 ARRAY_AGG(
-                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
                 ) FILTER(WHERE
                   y_true IS NOT NULL AND y_score IS NOT NULL)
               )
@@ -850,9 +973,7 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
                       b['through_1'] - b['above_1']
                     ) * (
                       (
-                        (
-                          b['through'] - b['through_1']
-                        ) + (
+                        b['through'] - b['through_1'] + (
                           b['above'] - b['above_1']
                         )
                       ) * 0.5e0
@@ -880,9 +1001,9 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
             [
               dfmetrics_blocks_2(
                 ARRAY_AGG(
-                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
                 ) FILTER(WHERE
-                  y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+                  y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
                 TRUE
               )
             ],
@@ -932,7 +1053,7 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
         [
           dfmetrics_blocks_counted(
             ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
             ) FILTER(WHERE
               y_true IS NOT NULL AND y_score IS NOT NULL)
           )
@@ -966,9 +1087,9 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
         [
           dfmetrics_blocks_2(
             ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
             ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
             TRUE
           )
         ],
@@ -1007,7 +1128,7 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
       [
         dfmetrics_blocks_counted(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
           ) FILTER(WHERE
             y_true IS NOT NULL AND y_score IS NOT NULL)
         )
@@ -1018,16 +1139,8 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
           LAMBDA b : CASE
             WHEN b['through_1'] - b['above_1'] > 0
             THEN GREATEST(
-              dfmetrics_div(b['through_1'], blocks[-1]['through_1']) - dfmetrics_div((
-                b['through'] - b['through_1']
-              ), (
-                blocks[-1]['through'] - blocks[-1]['through_1']
-              )),
-              dfmetrics_div((
-                b['above'] - b['above_1']
-              ), (
-                blocks[-1]['through'] - blocks[-1]['through_1']
-              )) - dfmetrics_div(b['above_1'], blocks[-1]['through_1'])
+              dfmetrics_div(b['through_1'], blocks[-1]['through_1']) - dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']),
+              dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) - dfmetrics_div(b['above_1'], blocks[-1]['through_1'])
             )
           END
         )
@@ -1042,9 +1155,9 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
       [
         dfmetrics_blocks_2(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
           ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
           TRUE
         )
       ],
@@ -1076,7 +1189,7 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
           [
             dfmetrics_blocks_counted(
               ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
               ) FILTER(WHERE
                 y_true IS NOT NULL AND y_score IS NOT NULL)
             )
@@ -1119,9 +1232,9 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
           [
             dfmetrics_blocks_2(
               ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
               ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
               TRUE
             )
           ],
@@ -1169,7 +1282,7 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
         [
           dfmetrics_blocks_counted(
             ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
             ) FILTER(WHERE
               y_true IS NOT NULL AND y_score IS NOT NULL)
           )
@@ -1202,9 +1315,9 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
         [
           dfmetrics_blocks_2(
             ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
             ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
             TRUE
           )
         ],
@@ -1242,7 +1355,7 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
       [
         dfmetrics_blocks_counted(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
           ) FILTER(WHERE
             y_true IS NOT NULL AND y_score IS NOT NULL)
         )
@@ -1269,9 +1382,9 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
       [
         dfmetrics_blocks_2(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
           ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
           TRUE
         )
       ],
@@ -1291,11 +1404,11 @@ COMMENT ON MACRO precision_at_recall IS 'Highest precision of a threshold whose 
 
 CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE
+    WHEN dfmetrics_check_beta(beta)
+    THEN NULL
     WHEN dfmetrics_check_fp_cost(fp_cost)
     THEN NULL
     WHEN dfmetrics_check_fn_cost(fn_cost)
-    THEN NULL
-    WHEN dfmetrics_check_beta(beta)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -1304,7 +1417,7 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
       [
         dfmetrics_blocks_counted(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC, dfmetrics_is_positive(y_true, pos_label) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
           ) FILTER(WHERE
             y_true IS NOT NULL AND y_score IS NOT NULL)
         )
@@ -1427,11 +1540,11 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
   END,
 (y_true, y_score, weight, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE
+    WHEN dfmetrics_check_beta(beta)
+    THEN NULL
     WHEN dfmetrics_check_fp_cost(fp_cost)
     THEN NULL
     WHEN dfmetrics_check_fn_cost(fn_cost)
-    THEN NULL
-    WHEN dfmetrics_check_beta(beta)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -1445,9 +1558,9 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
       [
         dfmetrics_blocks_2(
           ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC
+            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
           ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
           TRUE
         )
       ],
@@ -1571,7 +1684,53 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE -AVG(
+    WHEN ISNAN(
+      AVG(
+        LN(
+          ABS(
+            1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
+              WHEN TRY_CAST(y_score AS DOUBLE) BETWEEN 2.220446049250313e-16 AND 0.9999999999999998e0
+              OR ISNAN(TRY_CAST(y_score AS DOUBLE))
+              OR TRY_CAST(y_score AS DOUBLE) IS NULL
+              THEN TRY_CAST(y_score AS DOUBLE)
+              ELSE LEAST(GREATEST(TRY_CAST(y_score AS DOUBLE), 2.220446049250313e-16), 0.9999999999999998e0)
+            END
+          )
+        )
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ),
+        FALSE
+      )
+    )
+    THEN -AVG(
       LN(
         ABS(
           1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
@@ -1589,7 +1748,58 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE -(
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN LN(
+            ABS(
+              1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
+                WHEN TRY_CAST(y_score AS DOUBLE) BETWEEN 2.220446049250313e-16 AND 0.9999999999999998e0
+                OR ISNAN(TRY_CAST(y_score AS DOUBLE))
+                OR TRY_CAST(y_score AS DOUBLE) IS NULL
+                THEN TRY_CAST(y_score AS DOUBLE)
+                ELSE LEAST(GREATEST(TRY_CAST(y_score AS DOUBLE), 2.220446049250313e-16), 0.9999999999999998e0)
+              END
+            )
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+    )
+    THEN -(
       dfmetrics_div(
         dfmetrics_sum(
           CASE
@@ -1625,7 +1835,43 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    WHEN ISNAN(
+      AVG(
+        dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE))
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ),
+        FALSE
+      )
+    )
+    THEN AVG(
       dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE))
     )
   END,
@@ -1633,7 +1879,48 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
   CASE
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+    )
+    THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
@@ -1653,13 +1940,43 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
     THEN NULL
     WHEN dfmetrics_screen_as_ece(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ) <> MAX(
+          (
+            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+          )
+        ),
+        FALSE
+      )
+    )
+    THEN dfmetrics_div(
       LIST_TRANSFORM(
         [
           dfmetrics_classes(
             dfmetrics_merge(
               ARRAY_AGG(
-                {'key': {'y': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1), 'p': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)}, 'value': CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)
+                {'key': {'y': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1), 'p': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)}, 'value': CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) ASC NULLS LAST
               ) FILTER(WHERE
                 y_true IS NOT NULL AND y_score IS NOT NULL)
             ),
@@ -1678,7 +1995,39 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
     THEN NULL
     WHEN dfmetrics_screen_as_ece(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE dfmetrics_div(
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+    )
+    THEN dfmetrics_div(
       LIST_TRANSFORM(
         [
           dfmetrics_classes(
@@ -1686,9 +2035,9 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
               ARRAY_AGG(
                 {'key': {'y': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1), 'p': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)}, 'value': TRY_CAST(weight AS DOUBLE) * (
                   CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)
-                )} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)
+                )} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) ASC NULLS LAST
               ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
             ),
             NULL,
             FALSE

@@ -33,6 +33,90 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+  );
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+    )
+    THEN CASE LOWER(CAST(x AS TEXT))
+      WHEN 'true'
+      THEN '1'
+      WHEN 'false'
+      THEN '0'
+      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+    END
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+    )
+    THEN CAST(x AS TEXT)
+    WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+    ELSE CAST(x AS TEXT)
+  END;
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
+  CASE
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    AND (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CAST(a AS TEXT) = CAST(b AS TEXT)
+    WHEN (
+      NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+    )
+    OR (
+      NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+    )
+    THEN CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(a AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(a AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(a), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(a AS TEXT)
+      WHEN TRY_CAST(a AS DOUBLE) = FLOOR(TRY_CAST(a AS DOUBLE)) AND ABS(TRY_CAST(a AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(a AS INT128) AS TEXT)
+      ELSE CAST(a AS TEXT)
+    END = CASE
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
+      )
+      THEN CASE LOWER(CAST(b AS TEXT))
+        WHEN 'true'
+        THEN '1'
+        WHEN 'false'
+        THEN '0'
+        ELSE REGEXP_REPLACE(CAST(b AS TEXT), '[.]0+$', '')
+      END
+      WHEN (
+        REGEXP_FULL_MATCH(TYPEOF(b), '[A-Z]*INT(EGER)?')
+      )
+      THEN CAST(b AS TEXT)
+      WHEN TRY_CAST(b AS DOUBLE) = FLOOR(TRY_CAST(b AS DOUBLE)) AND ABS(TRY_CAST(b AS DOUBLE)) < 9e+18
+      THEN CAST(TRY_CAST(b AS INT128) AS TEXT)
+      ELSE CAST(b AS TEXT)
+    END
+    ELSE a = b
+  END;
+COMMENT ON MACRO dfmetrics_same IS 'Whether two labels are one class. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
     WHEN pos_label IS NOT NULL
@@ -40,15 +124,59 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       WHEN (
         NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
       )
-      OR (
+      AND (
         NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
       )
       THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
+      WHEN (
+        NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+      )
+      OR (
+        NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+      )
+      THEN CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(x AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(x AS TEXT)
+        WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
+        ELSE CAST(x AS TEXT)
+      END = CASE
+        WHEN (
+          NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
+        )
+        THEN CASE LOWER(CAST(pos_label AS TEXT))
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(CAST(pos_label AS TEXT), '[.]0+$', '')
+        END
+        WHEN (
+          REGEXP_FULL_MATCH(TYPEOF(pos_label), '[A-Z]*INT(EGER)?')
+        )
+        THEN CAST(pos_label AS TEXT)
+        WHEN TRY_CAST(pos_label AS DOUBLE) = FLOOR(TRY_CAST(pos_label AS DOUBLE))
+        AND ABS(TRY_CAST(pos_label AS DOUBLE)) < 9e+18
+        THEN CAST(TRY_CAST(pos_label AS INT128) AS TEXT)
+        ELSE CAST(pos_label AS TEXT)
+      END
       ELSE x = pos_label
     END
     ELSE TRY_CAST(x AS BOOLEAN)
   END;
-COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [], weight := 1) AS TABLE
   SELECT
@@ -66,157 +194,176 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_6 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_7 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_pred_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        y_true_in AS cell_1,
-        y_pred_in AS cell_2
-      FROM dm_kept_6
-    ), dm_values_13 AS NOT MATERIALIZED (
+        y_true_in AS cell_key,
+        y_pred_in AS cell_key_2
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS value_10,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_11,
-        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS value_12
-      FROM dm_values_7
-    ), dm_totals_14 AS (
+        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS present_y_true_in_y_pred_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
+        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS is_nan_y_pred_in
+      FROM dm_values
+    ), dm_values_3 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        present_y_true_in_y_pred_in AND weight_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_pred_in_weight_in
+      FROM dm_values_2
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        dfmetrics_sum(CASE WHEN value_10 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_11
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+        cell_key,
+        cell_key_2,
+        dfmetrics_sum(CASE WHEN present_y_true_in_y_pred_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
+        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_1,
+        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_2,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_pred_in_weight_in) AS any_present_weight_in,
+        dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_12
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_y_true_in_differs_floor_abs_above_not,
+        dfmetrics_is_float(ANY_VALUE(y_pred_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          AND NOT is_nan_y_pred_in
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_y_pred_in_differs_floor_abs_above_not,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_pred_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_pred_in)
+            AND is_nan_y_pred_in
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_11
-              OR dfmetrics_is_float(y_pred_in)
-              AND value_12
-            )
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-        END AS screen_9
-      FROM dm_values_13
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_is_nan_y_true_in_y_pred_in_weight_in
+      FROM dm_values_3
       GROUP BY
         group_key,
-        cell_1,
-        cell_2
-    ), dm_values_15 AS (
+        cell_key,
+        cell_key_2
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        sum_8 AS cell_3,
-        CASE WHEN screen_9 THEN 1 ELSE 0 END AS nan_4
-      FROM dm_totals_14
-    ), dm_totals_16 AS (
+        cell_key,
+        cell_key_2,
+        sum_weight_in_2 AS sum_weight_in,
+        CASE
+          WHEN CASE
+            WHEN any_1
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_2
+            THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_y_true_in_differs_floor_abs_above_not
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_y_pred_in_differs_floor_abs_above_not
+            THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_pred_in_weight_in
+          END
+          THEN 1
+          ELSE 0
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
       SELECT
         group_key,
-        MAX(nan_4) AS nan_5
-      FROM dm_values_15
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_4
       GROUP BY
         group_key
-    ), dm_joined_17 AS (
+    ), dm_joined AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        b.nan_5 AS nan_5
-      FROM dm_values_15 AS a
-      LEFT JOIN dm_totals_16 AS b
+        a.cell_key AS cell_key,
+        a.cell_key_2 AS cell_key_2,
+        a.sum_weight_in AS sum_weight_in,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_4 AS a
+      LEFT JOIN dm_totals_2 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_18 AS (
+    ), dm_kept_2 AS (
       SELECT
         *
-      FROM dm_joined_17
+      FROM dm_joined
       WHERE
-        nan_5 = 0
-    ), dm_values_24 AS (
+        group_has_nan = 0
+    ), dm_values_6 AS (
       SELECT
         group_key,
-        cell_1 AS y_true_20,
-        cell_2 AS y_pred_21,
-        cell_3 AS count_22
-      FROM dm_kept_18
-    ), dm_kept_19 AS (
+        cell_key AS y_true_result,
+        cell_key_2 AS y_pred_result,
+        sum_weight_in AS count_result
+      FROM dm_kept_2
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_16
+      FROM dm_totals_2
       WHERE
-        nan_5 = 1
-    ), dm_values_23 AS (
+        group_has_nan = 1
+    ), dm_values_5 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS count_22
-      FROM dm_kept_19
-    ), dm_stacked_25 AS (
+        CAST('NaN' AS DOUBLE) AS count_result
+      FROM dm_kept_3
+    ), dm_stacked AS (
       SELECT
         group_key,
-        y_true_20,
-        y_pred_21,
-        count_22
-      FROM dm_values_24
+        y_true_result,
+        y_pred_result,
+        count_result
+      FROM dm_values_6
       UNION ALL
       SELECT
         group_key,
-        NULL AS y_true_20,
-        NULL AS y_pred_21,
-        count_22
-      FROM dm_values_23
+        NULL AS y_true_result,
+        NULL AS y_pred_result,
+        count_result
+      FROM dm_values_5
     )
     SELECT
       UNNEST(group_key),
-      dm_result.y_true_20 AS "y_true",
-      dm_result.y_pred_21 AS "y_pred",
-      dm_result.count_22 AS "count"
-    FROM dm_stacked_25 AS dm_result
+      dm_result.y_true_result AS "y_true",
+      dm_result.y_pred_result AS "y_pred",
+      dm_result.count_result AS "count"
+    FROM dm_stacked AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.y_true_20 ASC,
-      dm_result.y_pred_21 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.y_true_result ASC NULLS LAST,
+      dm_result.y_pred_result ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE confusion_matrix IS 'A row for each pair of classes that occurs: y_true, y_pred and its count or weight. [dfmetrics format 1]';
 
@@ -236,241 +383,392 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_6 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_7 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_pred_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        y_true_in AS cell_1,
-        y_pred_in AS cell_2
-      FROM dm_kept_6
-    ), dm_values_13 AS NOT MATERIALIZED (
+        y_true_in AS cell_key,
+        y_pred_in AS cell_key_2
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS value_10,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_11,
-        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS value_12
-      FROM dm_values_7
-    ), dm_totals_14 AS (
+        y_true_in IS NOT NULL AND y_pred_in IS NOT NULL AS present_y_true_in_y_pred_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
+        ISNAN(TRY_CAST(y_pred_in AS DOUBLE)) AS is_nan_y_pred_in
+      FROM dm_values
+    ), dm_values_3 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        present_y_true_in_y_pred_in AND weight_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_pred_in_weight_in
+      FROM dm_values_2
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        dfmetrics_sum(CASE WHEN value_10 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_10 AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_11
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+        cell_key,
+        cell_key_2,
+        dfmetrics_sum(CASE WHEN present_y_true_in_y_pred_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
+        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_1,
+        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_2,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_pred_in_weight_in) AS any_present_weight_in,
+        dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN dfmetrics_is_float(ANY_VALUE(y_pred_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_12
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_y_true_in_differs_floor_abs_above_not,
+        dfmetrics_is_float(ANY_VALUE(y_pred_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_pred_in AS DOUBLE) <> FLOOR(TRY_CAST(y_pred_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_pred_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          AND NOT is_nan_y_pred_in
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_y_pred_in_differs_floor_abs_above_not,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_pred_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_pred_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_pred_in)
+            AND is_nan_y_pred_in
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_11
-              OR dfmetrics_is_float(y_pred_in)
-              AND value_12
-            )
-            AND value_10
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-        END AS screen_9
-      FROM dm_values_13
+          AND present_y_true_in_y_pred_in_weight_in
+        ) AS any_is_nan_y_true_in_y_pred_in_weight_in
+      FROM dm_values_3
       GROUP BY
         group_key,
-        cell_1,
-        cell_2
-    ), dm_values_15 AS (
+        cell_key,
+        cell_key_2
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        sum_8 AS cell_3,
-        CASE WHEN screen_9 THEN 1 ELSE 0 END AS nan_4
-      FROM dm_totals_14
-    ), dm_totals_16 AS (
-      SELECT
-        group_key,
-        MAX(nan_4) AS nan_5
-      FROM dm_values_15
-      GROUP BY
-        group_key
-    ), dm_joined_17 AS (
-      SELECT
-        a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        b.nan_5 AS nan_5
-      FROM dm_values_15 AS a
-      LEFT JOIN dm_totals_16 AS b
-        ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_18 AS (
-      SELECT
-        *
-      FROM dm_joined_17
-      WHERE
-        nan_5 = 0
-    ), dm_values_25 AS (
-      SELECT
-        group_key,
-        CASE
-          WHEN dfmetrics_is_text(cell_1) OR dfmetrics_is_text(cell_2)
-          THEN CAST(cell_1 AS TEXT)
-          WHEN dfmetrics_is_integer(cell_1)
-          THEN CAST(cell_1 AS TEXT)
-          ELSE CAST(TRY_CAST(TRY_CAST(cell_1 AS DOUBLE) AS INT128) AS TEXT)
-        END AS label_20,
-        cell_1 AS shown_21,
-        cell_3 AS actual_22,
+        cell_key,
+        cell_key_2,
+        sum_weight_in_2 AS sum_weight_in,
         CASE
           WHEN CASE
-            WHEN dfmetrics_is_text(cell_1) OR dfmetrics_is_text(cell_2)
-            THEN CAST(cell_1 AS TEXT)
-            WHEN dfmetrics_is_integer(cell_1)
-            THEN CAST(cell_1 AS TEXT)
-            ELSE CAST(TRY_CAST(TRY_CAST(cell_1 AS DOUBLE) AS INT128) AS TEXT)
-          END = CASE
-            WHEN dfmetrics_is_text(cell_2) OR dfmetrics_is_text(cell_1)
-            THEN CAST(cell_2 AS TEXT)
-            WHEN dfmetrics_is_integer(cell_2)
-            THEN CAST(cell_2 AS TEXT)
-            ELSE CAST(TRY_CAST(TRY_CAST(cell_2 AS DOUBLE) AS INT128) AS TEXT)
+            WHEN any_1
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_2
+            THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_y_true_in_differs_floor_abs_above_not
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_y_pred_in_differs_floor_abs_above_not
+            THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_pred_in_weight_in
           END
-          THEN cell_3
+          THEN 1
           ELSE 0
-        END AS hits_23
-      FROM dm_kept_18
-    ), dm_values_26 AS (
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
+      SELECT
+        group_key,
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_4
+      GROUP BY
+        group_key
+    ), dm_joined AS (
+      SELECT
+        a.group_key AS group_key,
+        a.cell_key AS cell_key,
+        a.cell_key_2 AS cell_key_2,
+        a.sum_weight_in AS sum_weight_in,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_4 AS a
+      LEFT JOIN dm_totals_2 AS b
+        ON a.group_key IS NOT DISTINCT FROM b.group_key
+    ), dm_kept_2 AS (
+      SELECT
+        *
+      FROM dm_joined
+      WHERE
+        group_has_nan = 0
+    ), dm_values_5 AS (
       SELECT
         group_key,
         CASE
-          WHEN dfmetrics_is_text(cell_2) OR dfmetrics_is_text(cell_1)
-          THEN CAST(cell_2 AS TEXT)
-          WHEN dfmetrics_is_integer(cell_2)
-          THEN CAST(cell_2 AS TEXT)
-          ELSE CAST(TRY_CAST(TRY_CAST(cell_2 AS DOUBLE) AS INT128) AS TEXT)
-        END AS label_20,
-        cell_2 AS shown_21,
-        cell_3 AS predicted_24
-      FROM dm_kept_18
-    ), dm_stacked_30 AS (
+          WHEN dfmetrics_is_text(cell_key) AND dfmetrics_is_text(cell_key_2)
+          THEN CAST(cell_key AS TEXT)
+          ELSE dfmetrics_spelling(cell_key)
+        END AS class_key,
+        sum_weight_in AS part_actual,
+        CASE
+          WHEN CASE
+            WHEN dfmetrics_is_text(cell_key) AND dfmetrics_is_text(cell_key_2)
+            THEN CAST(cell_key AS TEXT)
+            ELSE dfmetrics_spelling(cell_key)
+          END = CASE
+            WHEN dfmetrics_is_text(cell_key_2) AND dfmetrics_is_text(cell_key)
+            THEN CAST(cell_key_2 AS TEXT)
+            ELSE dfmetrics_spelling(cell_key_2)
+          END
+          THEN sum_weight_in
+          ELSE 0
+        END AS part_hits,
+        cell_key AS class_label
+      FROM dm_kept_2
+    ), dm_values_6 AS (
       SELECT
         group_key,
-        label_20,
-        shown_21,
-        actual_22,
-        hits_23,
-        NULL AS predicted_24
-      FROM dm_values_25
+        CASE
+          WHEN dfmetrics_is_text(cell_key_2) AND dfmetrics_is_text(cell_key)
+          THEN CAST(cell_key_2 AS TEXT)
+          ELSE dfmetrics_spelling(cell_key_2)
+        END AS class_key,
+        sum_weight_in AS part_predicted,
+        cell_key_2 AS class_label
+      FROM dm_kept_2
+    ), dm_stacked AS (
+      SELECT
+        group_key,
+        class_key,
+        part_actual,
+        part_hits,
+        class_label,
+        NULL AS part_predicted
+      FROM dm_values_5
       UNION ALL
       SELECT
         group_key,
-        label_20,
-        shown_21,
-        NULL AS actual_22,
-        NULL AS hits_23,
-        predicted_24
-      FROM dm_values_26
-    ), dm_totals_31 AS (
+        class_key,
+        NULL AS part_actual,
+        NULL AS part_hits,
+        class_label,
+        part_predicted
+      FROM dm_values_6
+    ), dm_totals_3 AS (
       SELECT
         group_key,
-        label_20,
-        shown_21,
-        dfmetrics_sum(actual_22) AS actual_27,
-        dfmetrics_sum(hits_23) AS hits_28,
-        dfmetrics_sum(predicted_24) AS predicted_29
-      FROM dm_stacked_30
+        class_key,
+        dfmetrics_sum(part_actual) AS class_actual,
+        dfmetrics_sum(part_hits) AS class_hits,
+        dfmetrics_sum(part_predicted) AS class_predicted,
+        MIN(class_label) AS class_label_2
+      FROM dm_stacked
       GROUP BY
         group_key,
-        label_20,
-        shown_21
-    ), dm_values_38 AS (
+        class_key
+    ), dm_values_8 AS (
       SELECT
         group_key,
-        shown_21 AS label_32,
-        dfmetrics_div(hits_28, predicted_29) AS precision_33,
-        dfmetrics_div(hits_28, actual_27) AS recall_34,
-        dfmetrics_div(2 * hits_28, actual_27 + predicted_29) AS f1_35,
-        actual_27 AS support_36
-      FROM dm_totals_31
-    ), dm_kept_19 AS (
+        class_label_2 AS label_result,
+        dfmetrics_div(class_hits, class_predicted) AS precision_result,
+        dfmetrics_div(class_hits, class_actual) AS recall_result,
+        dfmetrics_div(2 * class_hits, class_actual + class_predicted) AS f1_result,
+        class_actual AS support_result
+      FROM dm_totals_3
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_16
+      FROM dm_totals_2
       WHERE
-        nan_5 = 1
-    ), dm_values_37 AS (
+        group_has_nan = 1
+    ), dm_values_7 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS precision_33,
-        CAST('NaN' AS DOUBLE) AS recall_34,
-        CAST('NaN' AS DOUBLE) AS f1_35,
-        CAST('NaN' AS DOUBLE) AS support_36
-      FROM dm_kept_19
-    ), dm_stacked_39 AS (
+        CAST('NaN' AS DOUBLE) AS precision_result,
+        CAST('NaN' AS DOUBLE) AS recall_result,
+        CAST('NaN' AS DOUBLE) AS f1_result,
+        CAST('NaN' AS DOUBLE) AS support_result
+      FROM dm_kept_3
+    ), dm_stacked_2 AS (
       SELECT
         group_key,
-        label_32,
-        precision_33,
-        recall_34,
-        f1_35,
-        support_36
-      FROM dm_values_38
+        label_result,
+        precision_result,
+        recall_result,
+        f1_result,
+        support_result
+      FROM dm_values_8
       UNION ALL
       SELECT
         group_key,
-        NULL AS label_32,
-        precision_33,
-        recall_34,
-        f1_35,
-        support_36
-      FROM dm_values_37
+        NULL AS label_result,
+        precision_result,
+        recall_result,
+        f1_result,
+        support_result
+      FROM dm_values_7
+    ), dm_kept_4 AS (
+      SELECT
+        *
+      FROM dm_kept_2
+      WHERE
+        NOT (
+          dfmetrics_is_float(cell_key) AND ISNAN(TRY_CAST(cell_key AS DOUBLE))
+        )
+        AND NOT (
+          dfmetrics_is_float(cell_key_2) AND ISNAN(TRY_CAST(cell_key_2 AS DOUBLE))
+        )
+    ), dm_values_9 AS (
+      SELECT
+        CASE
+          WHEN dfmetrics_is_text(cell_key) AND dfmetrics_is_text(cell_key_2)
+          THEN CAST(cell_key AS TEXT)
+          ELSE dfmetrics_spelling(cell_key)
+        END AS class_key_2,
+        sum_weight_in AS part_actual_2,
+        CASE
+          WHEN CASE
+            WHEN dfmetrics_is_text(cell_key) AND dfmetrics_is_text(cell_key_2)
+            THEN CAST(cell_key AS TEXT)
+            ELSE dfmetrics_spelling(cell_key)
+          END = CASE
+            WHEN dfmetrics_is_text(cell_key_2) AND dfmetrics_is_text(cell_key)
+            THEN CAST(cell_key_2 AS TEXT)
+            ELSE dfmetrics_spelling(cell_key_2)
+          END
+          THEN sum_weight_in
+          ELSE 0
+        END AS part_hits_2
+      FROM dm_kept_4
+    ), dm_values_10 AS (
+      SELECT
+        CASE
+          WHEN dfmetrics_is_text(cell_key_2) AND dfmetrics_is_text(cell_key)
+          THEN CAST(cell_key_2 AS TEXT)
+          ELSE dfmetrics_spelling(cell_key_2)
+        END AS class_key_2,
+        sum_weight_in AS part_predicted_2
+      FROM dm_kept_4
+    ), dm_stacked_3 AS (
+      SELECT
+        class_key_2,
+        part_actual_2,
+        part_hits_2,
+        NULL AS part_predicted_2
+      FROM dm_values_9
+      UNION ALL
+      SELECT
+        class_key_2,
+        NULL AS part_actual_2,
+        NULL AS part_hits_2,
+        part_predicted_2
+      FROM dm_values_10
+    ), dm_totals_4 AS (
+      SELECT
+        class_key_2,
+        dfmetrics_sum(part_actual_2) AS class_actual_2,
+        dfmetrics_sum(part_hits_2) AS class_hits_2,
+        dfmetrics_sum(part_predicted_2) AS class_predicted_2
+      FROM dm_stacked_3
+      GROUP BY
+        class_key_2
+    ), dm_values_11 AS (
+      SELECT
+        *,
+        class_actual_2 > 0 AS class_actual_2_above,
+        class_predicted_2 > 0 AS class_predicted_2_above
+      FROM dm_totals_4
+    ), dm_totals_5 AS (
+      SELECT
+        dfmetrics_any(class_actual_2_above AND class_predicted_2_above) AS a_class_is_shared,
+        MIN(CASE WHEN class_actual_2_above THEN CAST(class_key_2 AS TEXT) END) AS first_actual,
+        MAX(CASE WHEN class_actual_2_above THEN CAST(class_key_2 AS TEXT) END) AS last_actual,
+        MIN(CASE WHEN class_predicted_2_above THEN CAST(class_key_2 AS TEXT) END) AS first_predicted,
+        MAX(CASE WHEN class_predicted_2_above THEN CAST(class_key_2 AS TEXT) END) AS last_predicted
+      FROM dm_values_11
+    ), dm_values_12 AS (
+      SELECT
+        *,
+        first_actual <> last_actual AS first_actual_differs_last_actual,
+        first_predicted <> last_predicted AS first_predicted_differs_last_predicted
+      FROM dm_totals_5
+    ), dm_values_13 AS (
+      SELECT
+        CASE
+          WHEN NOT a_class_is_shared
+          AND COALESCE(first_actual_differs_last_actual AND first_predicted_differs_last_predicted, FALSE)
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT(
+                    'dfmetrics: y_true and y_pred share no class: one holds ',
+                    COALESCE(
+                      CONCAT(
+                        CONCAT(CONCAT('''', first_actual), ''''),
+                        CASE WHEN first_actual_differs_last_actual THEN CONCAT(CONCAT(' and ''', last_actual), '''') ELSE '' END
+                      ),
+                      ''
+                    )
+                  ),
+                  ', the other '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_predicted), ''''),
+                    CASE
+                      WHEN first_predicted_differs_last_predicted
+                      THEN CONCAT(CONCAT(' and ''', last_predicted), '''')
+                      ELSE ''
+                    END
+                  ),
+                  ''
+                )
+              ),
+              '; spell the classes alike'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_values_12
+    ), dm_joined_2 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.label_result AS label_result,
+        a.precision_result AS precision_result,
+        a.recall_result AS recall_result,
+        a.f1_result AS f1_result,
+        a.support_result AS support_result,
+        b.input_is_refused AS input_is_refused
+      FROM dm_stacked_2 AS a
+      CROSS JOIN dm_values_13 AS b
+    ), dm_kept_5 AS (
+      SELECT
+        *
+      FROM dm_joined_2
+      WHERE
+        NOT input_is_refused
     )
     SELECT
       UNNEST(group_key),
-      dm_result.label_32 AS "label",
-      dm_result.precision_33 AS "precision",
-      dm_result.recall_34 AS "recall",
-      dm_result.f1_35 AS "f1",
-      dm_result.support_36 AS "support"
-    FROM dm_stacked_39 AS dm_result
+      dm_result.label_result AS "label",
+      dm_result.precision_result AS "precision",
+      dm_result.recall_result AS "recall",
+      dm_result.f1_result AS "f1",
+      dm_result.support_result AS "support"
+    FROM dm_kept_5 AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.label_32 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.label_result ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE classification_report IS 'A row for each class in either column: label, precision, recall, f1 and support. Precision is NULL for a class that is never predicted, and recall for one that never occurs. [dfmetrics format 1]';
 
@@ -478,7 +776,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
   SELECT
     COLUMNS(LAMBDA c : c <> 'dfmetrics_all')
   FROM (
-    WITH dm_input AS NOT MATERIALIZED (
+    WITH dm_input AS MATERIALIZED (
       SELECT
         y_true AS y_true_in,
         y_score AS y_score_in,
@@ -490,109 +788,117 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_7 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_8 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score_in AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) AS cell_1
-      FROM dm_kept_7
-    ), dm_values_17 AS NOT MATERIALIZED (
+        GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score_in AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) AS cell_key
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        TRY_CAST(weight_in AS DOUBLE) <> 0 AS value_13,
-        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AS value_14,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_15,
-        ISNAN(TRY_CAST(y_score_in AS DOUBLE)) AS value_16
-      FROM dm_values_8
-    ), dm_totals_18 AS (
+        TRY_CAST(weight_in AS DOUBLE) <> 0 AS weight_in_differs,
+        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AS present_y_true_in_y_score_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
+        ISNAN(TRY_CAST(y_score_in AS DOUBLE)) AS is_nan_y_score_in
+      FROM dm_values
+    ), dm_values_3 AS NOT MATERIALIZED (
+      SELECT
+        *,
+        present_y_true_in_y_score_in AND weight_in IS NOT NULL AND weight_in_differs AS present_y_true_in_y_score_in_weight_in
+      FROM dm_values_2
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
+        cell_key,
         dfmetrics_sum(
           CASE
-            WHEN y_true_in IS NOT NULL AND value_13
+            WHEN y_true_in IS NOT NULL AND weight_in_differs
             THEN TRY_CAST(weight_in AS DOUBLE) * TRY_CAST(y_score_in AS DOUBLE)
           END
-        ) AS sum_9,
+        ) AS sum_weight_in_times_y_score_in_2,
         dfmetrics_sum(
           CASE
-            WHEN y_score_in IS NOT NULL AND value_13
+            WHEN y_score_in IS NOT NULL AND weight_in_differs
             THEN TRY_CAST(weight_in AS DOUBLE) * CAST(dfmetrics_is_positive(y_true_in, pos_label) AS DOUBLE)
           END
-        ) AS sum_10,
-        dfmetrics_sum(CASE WHEN value_14 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_11,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(value_14 AND value_13)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(value_14 AND value_13)
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND value_14 AND value_13)
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN pos_label IS NOT NULL
-          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_15
-            AND value_14
-            AND value_13
+        ) AS sum_weight_in_times_is_positive_y_true_in_2,
+        dfmetrics_sum(CASE WHEN present_y_true_in_y_score_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in))
+        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN pos_label IS NULL
-          AND dfmetrics_any(
-            CASE
-              WHEN dfmetrics_is_integer(y_true_in)
-              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
-              WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_15
-              ELSE dfmetrics_is_text(y_true_in)
-            END
-            AND value_14
-            AND value_13
-          )
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          WHEN dfmetrics_any(NOT (
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_present_y_true_in_differs_floor_abs,
+        pos_label IS NULL
+        AND dfmetrics_any(
+          CASE
+            WHEN dfmetrics_is_integer(y_true_in)
+            THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+            WHEN dfmetrics_is_float(y_true_in)
+            THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT is_nan_y_true_in
+            ELSE dfmetrics_is_text(y_true_in) AND y_true_in IS NOT NULL
+          END
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_not_present_not_bit_y_true_in_differs,
+        dfmetrics_any(
+          NOT (
             TRY_CAST(y_score_in AS DOUBLE) BETWEEN 0 AND 1
-          ) AND NOT value_16 AND value_14 AND value_13)
-          THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
           )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_15
-              OR dfmetrics_is_float(y_score_in)
-              AND value_16
-            )
-            AND value_14
-            AND value_13
+          AND NOT is_nan_y_score_in
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_not_between_y_score_in_is_nan,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_score_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_score_in)
+            AND is_nan_y_score_in
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-        END AS screen_12
-      FROM dm_values_17
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_is_nan_y_true_in_y_score_in_weight_in
+      FROM dm_values_3
       GROUP BY
         group_key,
-        cell_1
-    ), dm_values_19 AS (
+        cell_key
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        cell_1,
-        sum_9 AS cell_2,
-        sum_10 AS cell_3,
-        sum_11 AS cell_4,
+        cell_key,
+        sum_weight_in_times_y_score_in_2 AS sum_weight_in_times_y_score_in,
+        sum_weight_in_times_is_positive_y_true_in_2 AS sum_weight_in_times_is_positive_y_true_in,
+        sum_weight_in_2 AS sum_weight_in,
         CASE
           WHEN CASE
+            WHEN dfmetrics_is_text(bins)
+            THEN ERROR('dfmetrics: bins must be a number')
             WHEN TRY_CAST(bins AS DOUBLE) IS NULL
             OR NOT (
               TRY_CAST(bins AS DOUBLE) >= 1
@@ -600,89 +906,170 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
               AND TRY_CAST(bins AS DOUBLE) = FLOOR(TRY_CAST(bins AS DOUBLE))
             )
             THEN ERROR('dfmetrics: bins must be a whole number of 1 or more')
-            WHEN dfmetrics_is_text(bins)
-            THEN ERROR('dfmetrics: bins must be numeric or boolean; cast it to a number')
             ELSE FALSE
           END
           THEN NULL
-          WHEN screen_12
+          WHEN CASE
+            WHEN any_present
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_y_score_in
+            THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_present_y_true_in_differs_floor_abs
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_not_present_not_bit_y_true_in_differs
+            THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+            WHEN any_not_between_y_score_in_is_nan
+            THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_score_in_weight_in
+          END
           THEN 1
           ELSE 0
-        END AS nan_5
-      FROM dm_totals_18
-    ), dm_totals_20 AS (
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
       SELECT
         group_key,
-        MAX(nan_5) AS nan_6
-      FROM dm_values_19
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_4
       GROUP BY
         group_key
-    ), dm_joined_21 AS (
+    ), dm_joined AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.cell_4 AS cell_4,
-        a.nan_5 AS nan_5,
-        b.nan_6 AS nan_6
-      FROM dm_values_19 AS a
-      LEFT JOIN dm_totals_20 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in_times_y_score_in AS sum_weight_in_times_y_score_in,
+        a.sum_weight_in_times_is_positive_y_true_in AS sum_weight_in_times_is_positive_y_true_in,
+        a.sum_weight_in AS sum_weight_in,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_4 AS a
+      LEFT JOIN dm_totals_2 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_22 AS (
+    ), dm_kept_2 AS (
       SELECT
         *
-      FROM dm_joined_21
+      FROM dm_joined
       WHERE
-        nan_6 = 0
-    ), dm_values_29 AS (
+        group_has_nan = 0
+    ), dm_values_6 AS (
       SELECT
         group_key,
-        cell_1 AS bin_24,
-        dfmetrics_div(cell_2, cell_4) AS mean_score_25,
-        dfmetrics_div(cell_3, cell_4) AS positive_rate_26,
-        cell_4 AS count_27
-      FROM dm_kept_22
-    ), dm_kept_23 AS (
+        cell_key AS bin_result,
+        dfmetrics_div(sum_weight_in_times_y_score_in, sum_weight_in) AS mean_score_result,
+        dfmetrics_div(sum_weight_in_times_is_positive_y_true_in, sum_weight_in) AS positive_rate_result,
+        sum_weight_in AS count_result
+      FROM dm_kept_2
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_20
+      FROM dm_totals_2
       WHERE
-        nan_6 = 1
-    ), dm_values_28 AS (
+        group_has_nan = 1
+    ), dm_values_5 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS mean_score_25,
-        CAST('NaN' AS DOUBLE) AS positive_rate_26,
-        CAST('NaN' AS DOUBLE) AS count_27
-      FROM dm_kept_23
-    ), dm_stacked_30 AS (
+        CAST('NaN' AS DOUBLE) AS mean_score_result,
+        CAST('NaN' AS DOUBLE) AS positive_rate_result,
+        CAST('NaN' AS DOUBLE) AS count_result
+      FROM dm_kept_3
+    ), dm_stacked AS (
       SELECT
         group_key,
-        bin_24,
-        mean_score_25,
-        positive_rate_26,
-        count_27
-      FROM dm_values_29
+        bin_result,
+        mean_score_result,
+        positive_rate_result,
+        count_result
+      FROM dm_values_6
       UNION ALL
       SELECT
         group_key,
-        NULL AS bin_24,
-        mean_score_25,
-        positive_rate_26,
-        count_27
-      FROM dm_values_28
+        NULL AS bin_result,
+        mean_score_result,
+        positive_rate_result,
+        count_result
+      FROM dm_values_5
+    ), dm_kept_4 AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input
+      WHERE
+        pos_label IS NOT NULL
+    ), dm_totals_3 AS (
+      SELECT
+        y_true_in,
+        CAST(COUNT(*) AS DOUBLE) AS count_rows
+      FROM dm_kept_4
+      GROUP BY
+        y_true_in
+    ), dm_values_7 AS (
+      SELECT
+        *,
+        NOT (
+          dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+        ) AS not_is_nan_y_true_in
+      FROM dm_totals_3
+    ), dm_totals_4 AS (
+      SELECT
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
+        MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
+      FROM dm_values_7
+    ), dm_values_8 AS (
+      SELECT
+        CASE
+          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
+                  ''' occurs nowhere, and y_true holds '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_label), ''''),
+                    CASE WHEN first_label <> last_label THEN CONCAT(CONCAT(' and ''', last_label), '''') ELSE '' END
+                  ),
+                  ''
+                )
+              ),
+              '; pass pos_label as the data spells it'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_totals_4
+    ), dm_joined_2 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.bin_result AS bin_result,
+        a.mean_score_result AS mean_score_result,
+        a.positive_rate_result AS positive_rate_result,
+        a.count_result AS count_result,
+        b.input_is_refused AS input_is_refused
+      FROM dm_stacked AS a
+      CROSS JOIN dm_values_8 AS b
+    ), dm_kept_5 AS (
+      SELECT
+        *
+      FROM dm_joined_2
+      WHERE
+        NOT input_is_refused
     )
     SELECT
       UNNEST(group_key),
-      dm_result.bin_24 AS "bin",
-      dm_result.mean_score_25 AS "mean_score",
-      dm_result.positive_rate_26 AS "positive_rate",
-      dm_result.count_27 AS "count"
-    FROM dm_stacked_30 AS dm_result
+      dm_result.bin_result AS "bin",
+      dm_result.mean_score_result AS "mean_score",
+      dm_result.positive_rate_result AS "positive_rate",
+      dm_result.count_result AS "count"
+    FROM dm_kept_5 AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.bin_24 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.bin_result ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE calibration_curve IS 'A row for each bin that holds rows: bin, mean_score, positive_rate and count. Bins are equal ranges of probability, numbered from 1, that hold their upper edge. [dfmetrics format 1]';
 
@@ -690,7 +1077,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
   SELECT
     COLUMNS(LAMBDA c : c <> 'dfmetrics_all')
   FROM (
-    WITH dm_input AS NOT MATERIALIZED (
+    WITH dm_input AS MATERIALIZED (
       SELECT
         y_true AS y_true_in,
         y_score AS y_score_in,
@@ -702,102 +1089,97 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_6 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_7 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        TRY_CAST(y_score_in AS DOUBLE) AS cell_1
-      FROM dm_kept_6
-    ), dm_values_13 AS NOT MATERIALIZED (
+        TRY_CAST(y_score_in AS DOUBLE) AS cell_key
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
-      FROM dm_values_7
-    ), dm_totals_14 AS (
+        dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+      FROM dm_values
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            TRY_CAST(weight_in AS DOUBLE) < 0
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+        cell_key,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_3,
+        dfmetrics_sum(
+          CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
+        ) AS sum_weight_in_4,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in))
+        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN pos_label IS NOT NULL
-          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_12
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_present_y_true_in_differs_floor_abs,
+        pos_label IS NULL
+        AND dfmetrics_any(
+          CASE
+            WHEN dfmetrics_is_integer(y_true_in)
+            THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+            WHEN dfmetrics_is_float(y_true_in)
+            THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT is_nan_y_true_in
+            ELSE dfmetrics_is_text(y_true_in) AND y_true_in IS NOT NULL
+          END
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_not_present_not_bit_y_true_in_differs,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_score_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_score_in)
+            AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN pos_label IS NULL
-          AND dfmetrics_any(
-            CASE
-              WHEN dfmetrics_is_integer(y_true_in)
-              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
-              WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
-              ELSE dfmetrics_is_text(y_true_in)
-            END
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
-          )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_12
-              OR dfmetrics_is_float(y_score_in)
-              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-            )
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-        END AS screen_10
-      FROM dm_values_13
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_is_nan_y_true_in_y_score_in_weight_in
+      FROM dm_values_2
       GROUP BY
         group_key,
-        cell_1
-    ), dm_values_15 AS (
+        cell_key
+    ), dm_values_3 AS (
       SELECT
         group_key,
-        cell_1,
-        sum_8 AS cell_2,
-        sum_9 AS cell_3,
+        cell_key,
+        sum_weight_in_3 AS sum_weight_in,
+        sum_weight_in_4 AS sum_weight_in_2,
         CASE
           WHEN CASE
-            WHEN TRY_CAST(max_points AS DOUBLE) < 2
-            THEN ERROR('dfmetrics: max_points must be 2 or more')
+            WHEN dfmetrics_is_text(max_points)
+            THEN ERROR('dfmetrics: max_points must be a number')
             WHEN TRY_CAST(max_points AS DOUBLE) IS NOT NULL
             AND NOT (
               TRY_CAST(max_points AS DOUBLE) >= 1
@@ -805,209 +1187,298 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
               AND TRY_CAST(max_points AS DOUBLE) = FLOOR(TRY_CAST(max_points AS DOUBLE))
             )
             THEN ERROR('dfmetrics: max_points must be a whole number of 1 or more')
-            WHEN dfmetrics_is_text(max_points)
-            THEN ERROR('dfmetrics: max_points must be numeric or boolean; cast it to a number')
+            WHEN TRY_CAST(max_points AS DOUBLE) < 2
+            THEN ERROR('dfmetrics: max_points must be 2 or more')
             ELSE FALSE
           END
           THEN NULL
-          WHEN screen_10
+          WHEN CASE
+            WHEN any_present
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_y_score_in
+            THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_present_y_true_in_differs_floor_abs
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_not_present_not_bit_y_true_in_differs
+            THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_score_in_weight_in
+          END
           THEN 1
           ELSE 0
-        END AS nan_4
-      FROM dm_totals_14
-    ), dm_totals_16 AS (
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
       SELECT
         group_key,
-        MAX(nan_4) AS nan_5
-      FROM dm_values_15
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_3
       GROUP BY
         group_key
-    ), dm_joined_17 AS (
+    ), dm_joined AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        b.nan_5 AS nan_5
-      FROM dm_values_15 AS a
-      LEFT JOIN dm_totals_16 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_3 AS a
+      LEFT JOIN dm_totals_2 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_18 AS (
+    ), dm_kept_2 AS (
       SELECT
         *
-      FROM dm_joined_17
+      FROM dm_joined
       WHERE
-        nan_5 = 0
-    ), dm_totals_26 AS (
+        group_has_nan = 0
+    ), dm_totals_3 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_20,
-        dfmetrics_sum(cell_2) AS sum_21,
-        dfmetrics_sum(cell_3) AS sum_22
-      FROM dm_kept_18
+        CAST(COUNT(*) AS DOUBLE) AS count_rows,
+        dfmetrics_sum(sum_weight_in) AS sum_sum_weight_in,
+        dfmetrics_sum(sum_weight_in_2) AS sum_sum_weight_in_2
+      FROM dm_kept_2
       GROUP BY
         group_key
-    ), dm_values_27 AS (
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        sum_20 AS of_group_23,
-        sum_21 AS of_group_24,
-        sum_22 AS of_group_25
-      FROM dm_totals_26
-    ), dm_joined_28 AS (
+        GREATEST(count_rows, 0) AS of_group,
+        GREATEST(sum_sum_weight_in, 0) AS of_group_2,
+        GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
+      FROM dm_totals_3
+    ), dm_joined_2 AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        a.nan_5 AS nan_5,
-        b.of_group_23 AS of_group_23,
-        b.of_group_24 AS of_group_24,
-        b.of_group_25 AS of_group_25
-      FROM dm_kept_18 AS a
-      LEFT JOIN dm_values_27 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        a.group_has_nan AS group_has_nan,
+        b.of_group AS of_group,
+        b.of_group_2 AS of_group_2,
+        b.of_group_3 AS of_group_3
+      FROM dm_kept_2 AS a
+      LEFT JOIN dm_values_4 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_32 AS (
+    ), dm_values_5 AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        cell_3,
-        of_group_23,
-        of_group_24,
-        of_group_25
-      FROM dm_joined_28
-    ), dm_ordered_33 AS (
+        cell_key,
+        sum_weight_in,
+        sum_weight_in_2,
+        of_group,
+        of_group_2,
+        of_group_3
+      FROM dm_joined_2
+    ), dm_ordered AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
-      FROM dm_values_32
-    ), dm_values_41 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_key DESC NULLS LAST) AS DOUBLE) AS rank_by_cell_key,
+        CAST(SUM(sum_weight_in) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in,
+        CAST(SUM(sum_weight_in_2) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in_2
+      FROM dm_values_5
+    ), dm_values_8 AS (
       SELECT
         group_key,
-        of_group_23,
-        of_group_24,
-        of_group_25,
-        cell_1,
-        rank_29,
-        through_30,
-        through_31
-      FROM dm_ordered_33
-    ), dm_kept_38 AS (
+        of_group,
+        of_group_2,
+        of_group_3,
+        cell_key,
+        rank_by_cell_key,
+        sum_through_sum_weight_in,
+        sum_through_sum_weight_in_2
+      FROM dm_ordered
+    ), dm_kept_4 AS (
       SELECT
         *
-      FROM dm_ordered_33
+      FROM dm_ordered
       WHERE
-        rank_29 = 1
-    ), dm_values_39 AS (
+        rank_by_cell_key = 1
+    ), dm_values_6 AS (
       SELECT
         group_key,
-        of_group_23,
-        of_group_24,
-        of_group_25,
-        CAST('Infinity' AS DOUBLE) AS start_34,
-        0 AS start_35,
-        0 AS start_36,
-        0 AS start_37
-      FROM dm_kept_38
-    ), dm_values_40 AS (
+        of_group,
+        of_group_2,
+        of_group_3,
+        CAST('Infinity' AS DOUBLE) AS at_origin,
+        0 AS at_origin_2,
+        0 AS at_origin_3,
+        0 AS at_origin_4
+      FROM dm_kept_4
+    ), dm_values_7 AS (
       SELECT
         group_key,
-        of_group_23,
-        of_group_24,
-        of_group_25,
-        start_34 AS cell_1,
-        start_35 AS rank_29,
-        start_36 AS through_30,
-        start_37 AS through_31
-      FROM dm_values_39
-    ), dm_stacked_42 AS (
+        of_group,
+        of_group_2,
+        of_group_3,
+        at_origin AS cell_key,
+        at_origin_2 AS rank_by_cell_key,
+        at_origin_3 AS sum_through_sum_weight_in,
+        at_origin_4 AS sum_through_sum_weight_in_2
+      FROM dm_values_6
+    ), dm_stacked AS (
       SELECT
         group_key,
-        of_group_23,
-        of_group_24,
-        of_group_25,
-        cell_1,
-        rank_29,
-        through_30,
-        through_31
-      FROM dm_values_41
+        of_group,
+        of_group_2,
+        of_group_3,
+        cell_key,
+        rank_by_cell_key,
+        sum_through_sum_weight_in,
+        sum_through_sum_weight_in_2
+      FROM dm_values_8
       UNION ALL
       SELECT
         group_key,
-        of_group_23,
-        of_group_24,
-        of_group_25,
-        cell_1,
-        rank_29,
-        through_30,
-        through_31
-      FROM dm_values_40
-    ), dm_kept_43 AS (
+        of_group,
+        of_group_2,
+        of_group_3,
+        cell_key,
+        rank_by_cell_key,
+        sum_through_sum_weight_in,
+        sum_through_sum_weight_in_2
+      FROM dm_values_7
+    ), dm_kept_5 AS (
       SELECT
         *
-      FROM dm_stacked_42
+      FROM dm_stacked
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR rank_29 = 0
-        OR FLOOR(dfmetrics_div(rank_29 * (
+        OR rank_by_cell_key = 0
+        OR FLOOR(dfmetrics_div(rank_by_cell_key * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_23)) <> FLOOR(dfmetrics_div((
-          rank_29 - 1
+        ), of_group)) <> FLOOR(dfmetrics_div((
+          rank_by_cell_key - 1
         ) * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), of_group_23))
-    ), dm_values_49 AS (
+        ), of_group))
+    ), dm_values_10 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_44,
-        dfmetrics_div(through_31, of_group_25) AS fpr_45,
-        dfmetrics_div(through_30, of_group_24) AS tpr_46,
-        rank_29 AS place_47
-      FROM dm_kept_43
-    ), dm_kept_19 AS (
+        cell_key AS threshold_result,
+        dfmetrics_div(sum_through_sum_weight_in_2, of_group_3) AS fpr_result,
+        dfmetrics_div(sum_through_sum_weight_in, of_group_2) AS tpr_result,
+        rank_by_cell_key AS row_place
+      FROM dm_kept_5
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_16
+      FROM dm_totals_2
       WHERE
-        nan_5 = 1
-    ), dm_values_48 AS (
+        group_has_nan = 1
+    ), dm_values_9 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_44,
-        CAST('NaN' AS DOUBLE) AS fpr_45,
-        CAST('NaN' AS DOUBLE) AS tpr_46
-      FROM dm_kept_19
-    ), dm_stacked_50 AS (
+        CAST('NaN' AS DOUBLE) AS threshold_result,
+        CAST('NaN' AS DOUBLE) AS fpr_result,
+        CAST('NaN' AS DOUBLE) AS tpr_result
+      FROM dm_kept_3
+    ), dm_stacked_2 AS (
       SELECT
         group_key,
-        threshold_44,
-        fpr_45,
-        tpr_46,
-        place_47
-      FROM dm_values_49
+        threshold_result,
+        fpr_result,
+        tpr_result,
+        row_place
+      FROM dm_values_10
       UNION ALL
       SELECT
         group_key,
-        threshold_44,
-        fpr_45,
-        tpr_46,
-        NULL AS place_47
-      FROM dm_values_48
+        threshold_result,
+        fpr_result,
+        tpr_result,
+        NULL AS row_place
+      FROM dm_values_9
+    ), dm_kept_6 AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input
+      WHERE
+        pos_label IS NOT NULL
+    ), dm_totals_4 AS (
+      SELECT
+        y_true_in,
+        CAST(COUNT(*) AS DOUBLE) AS count_rows_2
+      FROM dm_kept_6
+      GROUP BY
+        y_true_in
+    ), dm_values_11 AS (
+      SELECT
+        *,
+        NOT (
+          dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+        ) AS not_is_nan_y_true_in
+      FROM dm_totals_4
+    ), dm_totals_5 AS (
+      SELECT
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
+        MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
+      FROM dm_values_11
+    ), dm_values_12 AS (
+      SELECT
+        CASE
+          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
+                  ''' occurs nowhere, and y_true holds '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_label), ''''),
+                    CASE WHEN first_label <> last_label THEN CONCAT(CONCAT(' and ''', last_label), '''') ELSE '' END
+                  ),
+                  ''
+                )
+              ),
+              '; pass pos_label as the data spells it'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_totals_5
+    ), dm_joined_3 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.threshold_result AS threshold_result,
+        a.fpr_result AS fpr_result,
+        a.tpr_result AS tpr_result,
+        a.row_place AS row_place,
+        b.input_is_refused AS input_is_refused
+      FROM dm_stacked_2 AS a
+      CROSS JOIN dm_values_12 AS b
+    ), dm_kept_7 AS (
+      SELECT
+        *
+      FROM dm_joined_3
+      WHERE
+        NOT input_is_refused
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_44 AS "threshold",
-      dm_result.fpr_45 AS "fpr",
-      dm_result.tpr_46 AS "tpr"
-    FROM dm_stacked_50 AS dm_result
+      dm_result.threshold_result AS "threshold",
+      dm_result.fpr_result AS "fpr",
+      dm_result.tpr_result AS "tpr"
+    FROM dm_kept_7 AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.place_47 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.row_place ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE roc_curve IS 'The origin, then a row for each distinct score, descending: threshold, fpr and tpr. max_points keeps that many evenly spaced rows of each group, the ends among them. [dfmetrics format 1]';
 
@@ -1015,7 +1486,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
   SELECT
     COLUMNS(LAMBDA c : c <> 'dfmetrics_all')
   FROM (
-    WITH dm_input AS NOT MATERIALIZED (
+    WITH dm_input AS MATERIALIZED (
       SELECT
         y_true AS y_true_in,
         y_score AS y_score_in,
@@ -1027,102 +1498,97 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_6 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_7 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        TRY_CAST(y_score_in AS DOUBLE) AS cell_1
-      FROM dm_kept_6
-    ), dm_values_13 AS NOT MATERIALIZED (
+        TRY_CAST(y_score_in AS DOUBLE) AS cell_key
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
-      FROM dm_values_7
-    ), dm_totals_14 AS (
+        dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+      FROM dm_values
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            TRY_CAST(weight_in AS DOUBLE) < 0
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+        cell_key,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_3,
+        dfmetrics_sum(
+          CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
+        ) AS sum_weight_in_4,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in))
+        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN pos_label IS NOT NULL
-          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_12
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_present_y_true_in_differs_floor_abs,
+        pos_label IS NULL
+        AND dfmetrics_any(
+          CASE
+            WHEN dfmetrics_is_integer(y_true_in)
+            THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+            WHEN dfmetrics_is_float(y_true_in)
+            THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT is_nan_y_true_in
+            ELSE dfmetrics_is_text(y_true_in) AND y_true_in IS NOT NULL
+          END
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_not_present_not_bit_y_true_in_differs,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_score_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_score_in)
+            AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN pos_label IS NULL
-          AND dfmetrics_any(
-            CASE
-              WHEN dfmetrics_is_integer(y_true_in)
-              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
-              WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
-              ELSE dfmetrics_is_text(y_true_in)
-            END
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
-          )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_12
-              OR dfmetrics_is_float(y_score_in)
-              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-            )
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-        END AS screen_10
-      FROM dm_values_13
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_is_nan_y_true_in_y_score_in_weight_in
+      FROM dm_values_2
       GROUP BY
         group_key,
-        cell_1
-    ), dm_values_15 AS (
+        cell_key
+    ), dm_values_3 AS (
       SELECT
         group_key,
-        cell_1,
-        sum_8 AS cell_2,
-        sum_9 AS cell_3,
+        cell_key,
+        sum_weight_in_3 AS sum_weight_in,
+        sum_weight_in_4 AS sum_weight_in_2,
         CASE
           WHEN CASE
-            WHEN TRY_CAST(max_points AS DOUBLE) < 2
-            THEN ERROR('dfmetrics: max_points must be 2 or more')
+            WHEN dfmetrics_is_text(max_points)
+            THEN ERROR('dfmetrics: max_points must be a number')
             WHEN TRY_CAST(max_points AS DOUBLE) IS NOT NULL
             AND NOT (
               TRY_CAST(max_points AS DOUBLE) >= 1
@@ -1130,154 +1596,245 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
               AND TRY_CAST(max_points AS DOUBLE) = FLOOR(TRY_CAST(max_points AS DOUBLE))
             )
             THEN ERROR('dfmetrics: max_points must be a whole number of 1 or more')
-            WHEN dfmetrics_is_text(max_points)
-            THEN ERROR('dfmetrics: max_points must be numeric or boolean; cast it to a number')
+            WHEN TRY_CAST(max_points AS DOUBLE) < 2
+            THEN ERROR('dfmetrics: max_points must be 2 or more')
             ELSE FALSE
           END
           THEN NULL
-          WHEN screen_10
+          WHEN CASE
+            WHEN any_present
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_y_score_in
+            THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_present_y_true_in_differs_floor_abs
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_not_present_not_bit_y_true_in_differs
+            THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_score_in_weight_in
+          END
           THEN 1
           ELSE 0
-        END AS nan_4
-      FROM dm_totals_14
-    ), dm_totals_16 AS (
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
       SELECT
         group_key,
-        MAX(nan_4) AS nan_5
-      FROM dm_values_15
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_3
       GROUP BY
         group_key
-    ), dm_joined_17 AS (
+    ), dm_joined AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        b.nan_5 AS nan_5
-      FROM dm_values_15 AS a
-      LEFT JOIN dm_totals_16 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_3 AS a
+      LEFT JOIN dm_totals_2 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_18 AS (
+    ), dm_kept_2 AS (
       SELECT
         *
-      FROM dm_joined_17
+      FROM dm_joined
       WHERE
-        nan_5 = 0
-    ), dm_totals_26 AS (
+        group_has_nan = 0
+    ), dm_totals_3 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_20,
-        dfmetrics_sum(cell_2) AS sum_21,
-        dfmetrics_sum(cell_3) AS sum_22
-      FROM dm_kept_18
+        CAST(COUNT(*) AS DOUBLE) AS count_rows,
+        dfmetrics_sum(sum_weight_in) AS sum_sum_weight_in,
+        dfmetrics_sum(sum_weight_in_2) AS sum_sum_weight_in_2
+      FROM dm_kept_2
       GROUP BY
         group_key
-    ), dm_values_27 AS (
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        sum_20 AS of_group_23,
-        sum_21 AS of_group_24,
-        sum_22 AS of_group_25
-      FROM dm_totals_26
-    ), dm_joined_28 AS (
+        GREATEST(count_rows, 0) AS of_group,
+        GREATEST(sum_sum_weight_in, 0) AS of_group_2,
+        GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
+      FROM dm_totals_3
+    ), dm_joined_2 AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        a.nan_5 AS nan_5,
-        b.of_group_23 AS of_group_23,
-        b.of_group_24 AS of_group_24,
-        b.of_group_25 AS of_group_25
-      FROM dm_kept_18 AS a
-      LEFT JOIN dm_values_27 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        a.group_has_nan AS group_has_nan,
+        b.of_group AS of_group,
+        b.of_group_2 AS of_group_2,
+        b.of_group_3 AS of_group_3
+      FROM dm_kept_2 AS a
+      LEFT JOIN dm_values_4 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_32 AS (
+    ), dm_values_5 AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        cell_3,
-        of_group_23,
-        of_group_24,
-        of_group_25
-      FROM dm_joined_28
-    ), dm_ordered_33 AS (
+        cell_key,
+        sum_weight_in,
+        sum_weight_in_2,
+        of_group,
+        of_group_2,
+        of_group_3
+      FROM dm_joined_2
+    ), dm_ordered AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
-      FROM dm_values_32
-    ), dm_values_36 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_key DESC NULLS LAST) AS DOUBLE) AS rank_by_cell_key,
+        CAST(SUM(sum_weight_in) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in,
+        CAST(SUM(sum_weight_in_2) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in_2
+      FROM dm_values_5
+    ), dm_values_6 AS (
       SELECT
         *,
-        rank_29 - 1 AS value_34,
-        of_group_23 - 1 AS value_35
-      FROM dm_ordered_33
-    ), dm_kept_37 AS (
+        rank_by_cell_key - 1 AS rank_by_cell_key_minus,
+        of_group - 1 AS of_group_minus
+      FROM dm_ordered
+    ), dm_kept_4 AS (
       SELECT
         *
-      FROM dm_values_36
+      FROM dm_values_6
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR value_34 = 0
-        OR FLOOR(dfmetrics_div(value_34 * (
+        OR rank_by_cell_key_minus = 0
+        OR FLOOR(dfmetrics_div(rank_by_cell_key_minus * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), value_35)) <> FLOOR(dfmetrics_div((
-          value_34 - 1
-        ) * (
-          TRY_CAST(max_points AS DOUBLE) - 1
-        ), value_35))
-    ), dm_values_43 AS (
+        ), of_group_minus)) <> FLOOR(
+          dfmetrics_div((
+            rank_by_cell_key_minus - 1
+          ) * (
+            TRY_CAST(max_points AS DOUBLE) - 1
+          ), of_group_minus)
+        )
+    ), dm_values_8 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_38,
-        dfmetrics_div(through_30, through_30 + through_31) AS precision_39,
-        dfmetrics_div(through_30, of_group_24) AS recall_40,
-        rank_29 AS place_41
-      FROM dm_kept_37
-    ), dm_kept_19 AS (
+        cell_key AS threshold_result,
+        dfmetrics_div(sum_through_sum_weight_in, sum_through_sum_weight_in + sum_through_sum_weight_in_2) AS precision_result,
+        dfmetrics_div(sum_through_sum_weight_in, of_group_2) AS recall_result,
+        rank_by_cell_key AS row_place
+      FROM dm_kept_4
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_16
+      FROM dm_totals_2
       WHERE
-        nan_5 = 1
-    ), dm_values_42 AS (
+        group_has_nan = 1
+    ), dm_values_7 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_38,
-        CAST('NaN' AS DOUBLE) AS precision_39,
-        CAST('NaN' AS DOUBLE) AS recall_40
-      FROM dm_kept_19
-    ), dm_stacked_44 AS (
+        CAST('NaN' AS DOUBLE) AS threshold_result,
+        CAST('NaN' AS DOUBLE) AS precision_result,
+        CAST('NaN' AS DOUBLE) AS recall_result
+      FROM dm_kept_3
+    ), dm_stacked AS (
       SELECT
         group_key,
-        threshold_38,
-        precision_39,
-        recall_40,
-        place_41
-      FROM dm_values_43
+        threshold_result,
+        precision_result,
+        recall_result,
+        row_place
+      FROM dm_values_8
       UNION ALL
       SELECT
         group_key,
-        threshold_38,
-        precision_39,
-        recall_40,
-        NULL AS place_41
-      FROM dm_values_42
+        threshold_result,
+        precision_result,
+        recall_result,
+        NULL AS row_place
+      FROM dm_values_7
+    ), dm_kept_5 AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input
+      WHERE
+        pos_label IS NOT NULL
+    ), dm_totals_4 AS (
+      SELECT
+        y_true_in,
+        CAST(COUNT(*) AS DOUBLE) AS count_rows_2
+      FROM dm_kept_5
+      GROUP BY
+        y_true_in
+    ), dm_values_9 AS (
+      SELECT
+        *,
+        NOT (
+          dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+        ) AS not_is_nan_y_true_in
+      FROM dm_totals_4
+    ), dm_totals_5 AS (
+      SELECT
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
+        MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
+      FROM dm_values_9
+    ), dm_values_10 AS (
+      SELECT
+        CASE
+          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
+                  ''' occurs nowhere, and y_true holds '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_label), ''''),
+                    CASE WHEN first_label <> last_label THEN CONCAT(CONCAT(' and ''', last_label), '''') ELSE '' END
+                  ),
+                  ''
+                )
+              ),
+              '; pass pos_label as the data spells it'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_totals_5
+    ), dm_joined_3 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.threshold_result AS threshold_result,
+        a.precision_result AS precision_result,
+        a.recall_result AS recall_result,
+        a.row_place AS row_place,
+        b.input_is_refused AS input_is_refused
+      FROM dm_stacked AS a
+      CROSS JOIN dm_values_10 AS b
+    ), dm_kept_6 AS (
+      SELECT
+        *
+      FROM dm_joined_3
+      WHERE
+        NOT input_is_refused
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_38 AS "threshold",
-      dm_result.precision_39 AS "precision",
-      dm_result.recall_40 AS "recall"
-    FROM dm_stacked_44 AS dm_result
+      dm_result.threshold_result AS "threshold",
+      dm_result.precision_result AS "precision",
+      dm_result.recall_result AS "recall"
+    FROM dm_kept_6 AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.place_41 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.row_place ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE pr_curve IS 'A row for each distinct score, descending: threshold, precision and recall. max_points is as in roc_curve. It lacks scikit-learn''s last point, which has no threshold. [dfmetrics format 1]';
 
@@ -1285,7 +1842,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
   SELECT
     COLUMNS(LAMBDA c : c <> 'dfmetrics_all')
   FROM (
-    WITH dm_input AS NOT MATERIALIZED (
+    WITH dm_input AS MATERIALIZED (
       SELECT
         y_true AS y_true_in,
         y_score AS y_score_in,
@@ -1297,102 +1854,97 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           *
         FROM QUERY_TABLE(source)
       )
-    ), dm_kept_6 AS NOT MATERIALIZED (
+    ), dm_kept AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
-        y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0
-    ), dm_values_7 AS NOT MATERIALIZED (
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0
+    ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        TRY_CAST(y_score_in AS DOUBLE) AS cell_1
-      FROM dm_kept_6
-    ), dm_values_13 AS NOT MATERIALIZED (
+        TRY_CAST(y_score_in AS DOUBLE) AS cell_key
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
         *,
-        dfmetrics_is_positive(y_true_in, pos_label) AS value_11,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS value_12
-      FROM dm_values_7
-    ), dm_totals_14 AS (
+        dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        y_true_in IS NOT NULL
+        AND y_score_in IS NOT NULL
+        AND weight_in IS NOT NULL
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+      FROM dm_values
+    ), dm_totals AS (
       SELECT
         group_key,
-        cell_1,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_8,
-        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND NOT value_11 THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_9,
-        CASE
-          WHEN dfmetrics_is_text(ANY_VALUE(weight_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_is_text(ANY_VALUE(y_score_in))
-          AND dfmetrics_any(y_true_in IS NOT NULL AND y_score_in IS NOT NULL AND TRY_CAST(weight_in AS DOUBLE) <> 0)
-          THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-          WHEN dfmetrics_any(
-            TRY_CAST(weight_in AS DOUBLE) < 0
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+        cell_key,
+        dfmetrics_sum(CASE WHEN y_score_in IS NOT NULL AND is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_3,
+        dfmetrics_sum(
+          CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
+        ) AS sum_weight_in_4,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in))
+        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in))
+        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL
+        AND dfmetrics_is_float(ANY_VALUE(y_true_in))
+        AND dfmetrics_any(
+          (
+            TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
+            OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
           )
-          THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-          WHEN pos_label IS NOT NULL
-          AND dfmetrics_is_float(ANY_VALUE(y_true_in))
-          AND dfmetrics_any(
-            (
-              TRY_CAST(y_true_in AS DOUBLE) <> FLOOR(TRY_CAST(y_true_in AS DOUBLE))
-              OR ABS(TRY_CAST(y_true_in AS DOUBLE)) > 4.611686018427388e+18
-            )
-            AND NOT value_12
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
+          AND NOT is_nan_y_true_in
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_present_y_true_in_differs_floor_abs,
+        pos_label IS NULL
+        AND dfmetrics_any(
+          CASE
+            WHEN dfmetrics_is_integer(y_true_in)
+            THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
+            WHEN dfmetrics_is_float(y_true_in)
+            THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT is_nan_y_true_in
+            ELSE dfmetrics_is_text(y_true_in) AND y_true_in IS NOT NULL
+          END
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_not_present_not_bit_y_true_in_differs,
+        dfmetrics_any(TRY_CAST(weight_in AS DOUBLE) < 0 AND present_y_true_in_y_score_in_weight_in) AS any_weight_in_below,
+        (
+          dfmetrics_is_float(ANY_VALUE(y_true_in))
+          OR dfmetrics_is_float(ANY_VALUE(y_score_in))
+          OR dfmetrics_is_float(ANY_VALUE(weight_in))
+        )
+        AND dfmetrics_any(
+          (
+            dfmetrics_is_float(y_true_in)
+            AND is_nan_y_true_in
+            OR dfmetrics_is_float(y_score_in)
+            AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
+            OR dfmetrics_is_float(weight_in)
+            AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
           )
-          THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-          WHEN pos_label IS NULL
-          AND dfmetrics_any(
-            CASE
-              WHEN dfmetrics_is_integer(y_true_in)
-              THEN TRY_CAST(y_true_in AS INT128) < 0 OR TRY_CAST(y_true_in AS INT128) > 1
-              WHEN dfmetrics_is_float(y_true_in)
-              THEN TRY_CAST(y_true_in AS DOUBLE) <> 0 AND TRY_CAST(y_true_in AS DOUBLE) <> 1 AND NOT value_12
-              ELSE dfmetrics_is_text(y_true_in)
-            END
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-          THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-          ELSE (
-            dfmetrics_is_float(ANY_VALUE(weight_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_true_in))
-            OR dfmetrics_is_float(ANY_VALUE(y_score_in))
-          )
-          AND dfmetrics_any(
-            (
-              dfmetrics_is_float(weight_in)
-              AND ISNAN(TRY_CAST(weight_in AS DOUBLE))
-              OR dfmetrics_is_float(y_true_in)
-              AND value_12
-              OR dfmetrics_is_float(y_score_in)
-              AND ISNAN(TRY_CAST(y_score_in AS DOUBLE))
-            )
-            AND y_true_in IS NOT NULL
-            AND y_score_in IS NOT NULL
-            AND TRY_CAST(weight_in AS DOUBLE) <> 0
-          )
-        END AS screen_10
-      FROM dm_values_13
+          AND present_y_true_in_y_score_in_weight_in
+        ) AS any_is_nan_y_true_in_y_score_in_weight_in
+      FROM dm_values_2
       GROUP BY
         group_key,
-        cell_1
-    ), dm_values_15 AS (
+        cell_key
+    ), dm_values_3 AS (
       SELECT
         group_key,
-        cell_1,
-        sum_8 AS cell_2,
-        sum_9 AS cell_3,
+        cell_key,
+        sum_weight_in_3 AS sum_weight_in,
+        sum_weight_in_4 AS sum_weight_in_2,
         CASE
           WHEN CASE
-            WHEN TRY_CAST(max_points AS DOUBLE) < 2
-            THEN ERROR('dfmetrics: max_points must be 2 or more')
+            WHEN dfmetrics_is_text(max_points)
+            THEN ERROR('dfmetrics: max_points must be a number')
             WHEN TRY_CAST(max_points AS DOUBLE) IS NOT NULL
             AND NOT (
               TRY_CAST(max_points AS DOUBLE) >= 1
@@ -1400,188 +1952,288 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
               AND TRY_CAST(max_points AS DOUBLE) = FLOOR(TRY_CAST(max_points AS DOUBLE))
             )
             THEN ERROR('dfmetrics: max_points must be a whole number of 1 or more')
-            WHEN dfmetrics_is_text(max_points)
-            THEN ERROR('dfmetrics: max_points must be numeric or boolean; cast it to a number')
+            WHEN TRY_CAST(max_points AS DOUBLE) < 2
+            THEN ERROR('dfmetrics: max_points must be 2 or more')
             ELSE FALSE
           END
           THEN NULL
-          WHEN screen_10
+          WHEN CASE
+            WHEN any_present
+            THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+            WHEN any_present_y_score_in
+            THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
+            WHEN any_present_weight_in
+            THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+            WHEN any_present_y_true_in_differs_floor_abs
+            THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+            WHEN any_not_present_not_bit_y_true_in_differs
+            THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+            WHEN any_weight_in_below
+            THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+            ELSE any_is_nan_y_true_in_y_score_in_weight_in
+          END
           THEN 1
           ELSE 0
-        END AS nan_4
-      FROM dm_totals_14
-    ), dm_totals_16 AS (
+        END AS cell_has_nan
+      FROM dm_totals
+    ), dm_totals_2 AS (
       SELECT
         group_key,
-        MAX(nan_4) AS nan_5
-      FROM dm_values_15
+        MAX(cell_has_nan) AS group_has_nan
+      FROM dm_values_3
       GROUP BY
         group_key
-    ), dm_joined_17 AS (
+    ), dm_joined AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        b.nan_5 AS nan_5
-      FROM dm_values_15 AS a
-      LEFT JOIN dm_totals_16 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        b.group_has_nan AS group_has_nan
+      FROM dm_values_3 AS a
+      LEFT JOIN dm_totals_2 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_kept_18 AS (
+    ), dm_kept_2 AS (
       SELECT
         *
-      FROM dm_joined_17
+      FROM dm_joined
       WHERE
-        nan_5 = 0
-    ), dm_totals_26 AS (
+        group_has_nan = 0
+    ), dm_totals_3 AS (
       SELECT
         group_key,
-        CAST(COUNT(*) AS DOUBLE) AS sum_20,
-        dfmetrics_sum(cell_2) AS sum_21,
-        dfmetrics_sum(cell_3) AS sum_22
-      FROM dm_kept_18
+        CAST(COUNT(*) AS DOUBLE) AS count_rows,
+        dfmetrics_sum(sum_weight_in) AS sum_sum_weight_in,
+        dfmetrics_sum(sum_weight_in_2) AS sum_sum_weight_in_2
+      FROM dm_kept_2
       GROUP BY
         group_key
-    ), dm_values_27 AS (
+    ), dm_values_4 AS (
       SELECT
         group_key,
-        sum_20 AS of_group_23,
-        sum_21 AS of_group_24,
-        sum_22 AS of_group_25
-      FROM dm_totals_26
-    ), dm_joined_28 AS (
+        GREATEST(count_rows, 0) AS of_group,
+        GREATEST(sum_sum_weight_in, 0) AS of_group_2,
+        GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
+      FROM dm_totals_3
+    ), dm_joined_2 AS (
       SELECT
         a.group_key AS group_key,
-        a.cell_1 AS cell_1,
-        a.cell_2 AS cell_2,
-        a.cell_3 AS cell_3,
-        a.nan_4 AS nan_4,
-        a.nan_5 AS nan_5,
-        b.of_group_23 AS of_group_23,
-        b.of_group_24 AS of_group_24,
-        b.of_group_25 AS of_group_25
-      FROM dm_kept_18 AS a
-      LEFT JOIN dm_values_27 AS b
+        a.cell_key AS cell_key,
+        a.sum_weight_in AS sum_weight_in,
+        a.sum_weight_in_2 AS sum_weight_in_2,
+        a.cell_has_nan AS cell_has_nan,
+        a.group_has_nan AS group_has_nan,
+        b.of_group AS of_group,
+        b.of_group_2 AS of_group_2,
+        b.of_group_3 AS of_group_3
+      FROM dm_kept_2 AS a
+      LEFT JOIN dm_values_4 AS b
         ON a.group_key IS NOT DISTINCT FROM b.group_key
-    ), dm_values_32 AS (
+    ), dm_values_5 AS (
       SELECT
         group_key,
-        cell_1,
-        cell_2,
-        cell_3,
-        of_group_23,
-        of_group_24,
-        of_group_25
-      FROM dm_joined_28
-    ), dm_ordered_33 AS (
+        cell_key,
+        sum_weight_in,
+        sum_weight_in_2,
+        of_group,
+        of_group_2,
+        of_group_3
+      FROM dm_joined_2
+    ), dm_ordered AS (
       SELECT
         *,
-        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_1 DESC) AS DOUBLE) AS rank_29,
-        CAST(SUM(cell_2) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_30,
-        CAST(SUM(cell_3) OVER (PARTITION BY group_key ORDER BY cell_1 DESC RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS through_31
-      FROM dm_values_32
-    ), dm_values_36 AS (
+        CAST(ROW_NUMBER() OVER (PARTITION BY group_key ORDER BY cell_key DESC NULLS LAST) AS DOUBLE) AS rank_by_cell_key,
+        CAST(SUM(sum_weight_in) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in,
+        CAST(SUM(sum_weight_in_2) OVER (
+          PARTITION BY group_key
+          ORDER BY cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) AS sum_through_sum_weight_in_2
+      FROM dm_values_5
+    ), dm_values_6 AS (
       SELECT
         *,
-        rank_29 - 1 AS value_34,
-        of_group_23 - 1 AS value_35
-      FROM dm_ordered_33
-    ), dm_kept_37 AS (
+        rank_by_cell_key - 1 AS rank_by_cell_key_minus,
+        of_group - 1 AS of_group_minus
+      FROM dm_ordered
+    ), dm_kept_4 AS (
       SELECT
         *
-      FROM dm_values_36
+      FROM dm_values_6
       WHERE
         TRY_CAST(max_points AS DOUBLE) IS NULL
-        OR value_34 = 0
-        OR FLOOR(dfmetrics_div(value_34 * (
+        OR rank_by_cell_key_minus = 0
+        OR FLOOR(dfmetrics_div(rank_by_cell_key_minus * (
           TRY_CAST(max_points AS DOUBLE) - 1
-        ), value_35)) <> FLOOR(dfmetrics_div((
-          value_34 - 1
-        ) * (
-          TRY_CAST(max_points AS DOUBLE) - 1
-        ), value_35))
-    ), dm_values_50 AS (
+        ), of_group_minus)) <> FLOOR(
+          dfmetrics_div((
+            rank_by_cell_key_minus - 1
+          ) * (
+            TRY_CAST(max_points AS DOUBLE) - 1
+          ), of_group_minus)
+        )
+    ), dm_values_8 AS (
       SELECT
         *,
-        2 * through_30 AS value_49
-      FROM dm_kept_37
-    ), dm_values_51 AS (
+        2 * sum_through_sum_weight_in AS times_sum_through_sum_weight_in
+      FROM dm_kept_4
+    ), dm_values_9 AS (
       SELECT
         group_key,
-        cell_1 AS threshold_38,
-        through_30 AS tp_39,
-        through_31 AS fp_40,
-        GREATEST(of_group_24 - through_30, 0) AS fn_41,
-        GREATEST(of_group_25 - through_31, 0) AS tn_42,
-        dfmetrics_div(through_30, through_30 + through_31) AS precision_43,
-        dfmetrics_div(through_30, of_group_24) AS recall_44,
-        dfmetrics_div(through_31, of_group_25) AS fpr_45,
-        dfmetrics_div(value_49, value_49 + GREATEST(of_group_24 - through_30, 0) + through_31) AS f1_46,
-        rank_29 AS place_47
-      FROM dm_values_50
-    ), dm_kept_19 AS (
+        cell_key AS threshold_result,
+        sum_through_sum_weight_in AS tp_result,
+        sum_through_sum_weight_in_2 AS fp_result,
+        GREATEST(of_group_2 - sum_through_sum_weight_in, 0) AS fn_result,
+        GREATEST(of_group_3 - sum_through_sum_weight_in_2, 0) AS tn_result,
+        dfmetrics_div(sum_through_sum_weight_in, sum_through_sum_weight_in + sum_through_sum_weight_in_2) AS precision_result,
+        dfmetrics_div(sum_through_sum_weight_in, of_group_2) AS recall_result,
+        dfmetrics_div(sum_through_sum_weight_in_2, of_group_3) AS fpr_result,
+        dfmetrics_div(
+          times_sum_through_sum_weight_in,
+          times_sum_through_sum_weight_in + GREATEST(of_group_2 - sum_through_sum_weight_in, 0) + sum_through_sum_weight_in_2
+        ) AS f1_result,
+        rank_by_cell_key AS row_place
+      FROM dm_values_8
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_totals_16
+      FROM dm_totals_2
       WHERE
-        nan_5 = 1
-    ), dm_values_48 AS (
+        group_has_nan = 1
+    ), dm_values_7 AS (
       SELECT
         group_key,
-        CAST('NaN' AS DOUBLE) AS threshold_38,
-        CAST('NaN' AS DOUBLE) AS tp_39,
-        CAST('NaN' AS DOUBLE) AS fp_40,
-        CAST('NaN' AS DOUBLE) AS fn_41,
-        CAST('NaN' AS DOUBLE) AS tn_42,
-        CAST('NaN' AS DOUBLE) AS precision_43,
-        CAST('NaN' AS DOUBLE) AS recall_44,
-        CAST('NaN' AS DOUBLE) AS fpr_45,
-        CAST('NaN' AS DOUBLE) AS f1_46
-      FROM dm_kept_19
-    ), dm_stacked_52 AS (
+        CAST('NaN' AS DOUBLE) AS threshold_result,
+        CAST('NaN' AS DOUBLE) AS tp_result,
+        CAST('NaN' AS DOUBLE) AS fp_result,
+        CAST('NaN' AS DOUBLE) AS fn_result,
+        CAST('NaN' AS DOUBLE) AS tn_result,
+        CAST('NaN' AS DOUBLE) AS precision_result,
+        CAST('NaN' AS DOUBLE) AS recall_result,
+        CAST('NaN' AS DOUBLE) AS fpr_result,
+        CAST('NaN' AS DOUBLE) AS f1_result
+      FROM dm_kept_3
+    ), dm_stacked AS (
       SELECT
         group_key,
-        threshold_38,
-        tp_39,
-        fp_40,
-        fn_41,
-        tn_42,
-        precision_43,
-        recall_44,
-        fpr_45,
-        f1_46,
-        place_47
-      FROM dm_values_51
+        threshold_result,
+        tp_result,
+        fp_result,
+        fn_result,
+        tn_result,
+        precision_result,
+        recall_result,
+        fpr_result,
+        f1_result,
+        row_place
+      FROM dm_values_9
       UNION ALL
       SELECT
         group_key,
-        threshold_38,
-        tp_39,
-        fp_40,
-        fn_41,
-        tn_42,
-        precision_43,
-        recall_44,
-        fpr_45,
-        f1_46,
-        NULL AS place_47
-      FROM dm_values_48
+        threshold_result,
+        tp_result,
+        fp_result,
+        fn_result,
+        tn_result,
+        precision_result,
+        recall_result,
+        fpr_result,
+        f1_result,
+        NULL AS row_place
+      FROM dm_values_7
+    ), dm_kept_5 AS NOT MATERIALIZED (
+      SELECT
+        *
+      FROM dm_input
+      WHERE
+        pos_label IS NOT NULL
+    ), dm_totals_4 AS (
+      SELECT
+        y_true_in,
+        CAST(COUNT(*) AS DOUBLE) AS count_rows_2
+      FROM dm_kept_5
+      GROUP BY
+        y_true_in
+    ), dm_values_10 AS (
+      SELECT
+        *,
+        NOT (
+          dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
+        ) AS not_is_nan_y_true_in
+      FROM dm_totals_4
+    ), dm_totals_5 AS (
+      SELECT
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
+        MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
+      FROM dm_values_10
+    ), dm_values_11 AS (
+      SELECT
+        CASE
+          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
+                  ''' occurs nowhere, and y_true holds '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_label), ''''),
+                    CASE WHEN first_label <> last_label THEN CONCAT(CONCAT(' and ''', last_label), '''') ELSE '' END
+                  ),
+                  ''
+                )
+              ),
+              '; pass pos_label as the data spells it'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_totals_5
+    ), dm_joined_3 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.threshold_result AS threshold_result,
+        a.tp_result AS tp_result,
+        a.fp_result AS fp_result,
+        a.fn_result AS fn_result,
+        a.tn_result AS tn_result,
+        a.precision_result AS precision_result,
+        a.recall_result AS recall_result,
+        a.fpr_result AS fpr_result,
+        a.f1_result AS f1_result,
+        a.row_place AS row_place,
+        b.input_is_refused AS input_is_refused
+      FROM dm_stacked AS a
+      CROSS JOIN dm_values_11 AS b
+    ), dm_kept_6 AS (
+      SELECT
+        *
+      FROM dm_joined_3
+      WHERE
+        NOT input_is_refused
     )
     SELECT
       UNNEST(group_key),
-      dm_result.threshold_38 AS "threshold",
-      dm_result.tp_39 AS "tp",
-      dm_result.fp_40 AS "fp",
-      dm_result.fn_41 AS "fn",
-      dm_result.tn_42 AS "tn",
-      dm_result.precision_43 AS "precision",
-      dm_result.recall_44 AS "recall",
-      dm_result.fpr_45 AS "fpr",
-      dm_result.f1_46 AS "f1"
-    FROM dm_stacked_52 AS dm_result
+      dm_result.threshold_result AS "threshold",
+      dm_result.tp_result AS "tp",
+      dm_result.fp_result AS "fp",
+      dm_result.fn_result AS "fn",
+      dm_result.tn_result AS "tn",
+      dm_result.precision_result AS "precision",
+      dm_result.recall_result AS "recall",
+      dm_result.fpr_result AS "fpr",
+      dm_result.f1_result AS "f1"
+    FROM dm_kept_6 AS dm_result
     ORDER BY
-      dm_result.group_key ASC,
-      dm_result.place_47 ASC
+      dm_result.group_key ASC NULLS LAST,
+      dm_result.row_place ASC NULLS LAST
   );
 COMMENT ON MACRO TABLE threshold_table IS 'A row for each distinct score, descending, for the rule y_score >= threshold. The columns are threshold, tp, fp, fn, tn, precision, recall, fpr and f1. max_points is as in roc_curve. [dfmetrics format 1]';

@@ -5,8 +5,18 @@ CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
   x / NULLIF(y, 0);
 COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
+  );
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_screen_as_euclidean_distance(a, b) AS
   CASE
+    WHEN NOT dfmetrics_is_vector(a)
+    THEN ERROR('dfmetrics: a must hold lists or arrays of numbers; gather or cast them first')
+    WHEN NOT dfmetrics_is_vector(b)
+    THEN ERROR('dfmetrics: b must hold lists or arrays of numbers; gather or cast them first')
     WHEN CAST(LENGTH(a) AS DOUBLE) <> CAST(LENGTH(b) AS DOUBLE)
     THEN ERROR('dfmetrics: a and b must have the same length; pad or cut one of them')
     ELSE FALSE

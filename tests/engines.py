@@ -16,7 +16,7 @@ import polars as pl
 import pytest
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 
 @dataclass
@@ -29,6 +29,10 @@ class Call:
     @property
     def metric(self):
         return METRICS[self.name]
+
+    @property
+    def function(self):
+        return getattr(dm, self.name)
 
     def __str__(self):
         return self.name + "".join(f"-{key}={value}" for key, value in self.options.items())
@@ -74,7 +78,7 @@ class PolarsExpressions(Engine):
 
     def compute(self, frame, calls, by):
         values = {
-            title: getattr(dm, c.name)(*c.metric.columns, **c.optional(frame), **c.options)
+            title: c.function(*c.metric.columns, **c.optional(frame), **c.options)
             for title, c in calls.items()
         }
         lazy = frame.lazy()
@@ -103,7 +107,12 @@ class Reports(Engine):
     """An engine that runs whole reports."""
 
     def compute(self, frame, calls, by):
-        metrics = {title: partial(getattr(dm, c.name), **c.options) for title, c in calls.items()}
+        # One report cannot give one `scale` to both MASE and RMSSE.
+        apart = {title: c for title, c in calls.items() if c.name == "rmsse" and len(calls) > 1}
+        if apart:
+            rest = self.compute(frame, {t: c for t, c in calls.items() if t not in apart}, by)
+            return rest.hstack(self.compute(frame, apart, by).select(*apart))
+        metrics = {title: partial(c.function, **c.options) for title, c in calls.items()}
         roles = {name for c in calls.values() for name in (*c.metric.columns, *c.optional(frame))}
         return self.evaluate(frame, metrics, by=by, **{role: role for role in roles})
 

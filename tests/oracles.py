@@ -13,6 +13,8 @@ from scipy import special, stats
 from scipy.spatial import distance
 from sklearn import metrics as sk
 
+from dfmetrics.metrics.catalogue import FAMILY_OF
+
 
 def mean(values, w):
     return np.average(values, weights=w)
@@ -83,8 +85,15 @@ REGRESSION = {
 }
 
 
+def is_foreign(pos_label, *columns):
+    labels = {label for column in columns for label in column}
+    return len(labels) > 1 and pos_label not in labels
+
+
 def binary(function):
     def oracle(y, p, w, pos_label=1, **options):
+        if is_foreign(pos_label, y, p):
+            return None
         value = function(y == pos_label, p == pos_label, w, **options)
         return None if isinstance(value, float) and math.isnan(value) else value
 
@@ -151,6 +160,8 @@ LABELS = {
 
 def scored(function, needs=()):
     def oracle(y, s, w, pos_label=1, **options):
+        if is_foreign(pos_label, y):
+            return None
         y = y == pos_label
         return function(y, s, w, **options) if {*needs} <= {*y} else None
 
@@ -240,7 +251,7 @@ def by_place(function):
 
 def one_against_rest(y, p, w, labels):
     if len({*y}) > 1:
-        return sum(auc(y == c, p[:, c], w) for c in {*y}) / len(labels or {*y})
+        return sum(auc(y == c, p[:, c], w) for c in {*y}) / len({*y})
 
 
 PROBABILITIES = {
@@ -289,7 +300,8 @@ def of_one_order(name, ranked, judged, k=None, min_relevance=1, **options):
 
 def over_all_orders(name, relevance, score, tiebreak, **options):
     grades = [-1 if grade is None else grade for grade in relevance]
-    keys = zip(score, tiebreak or [0] * len(score), grades, strict=True)
+    ids = [(each is not None, each) for each in tiebreak or [0] * len(score)]
+    keys = zip(score, ids, grades, strict=True)
     retrieved = sorted((key for key in keys if key[0] is not None), reverse=True)
     ties = [[row[2] for row in tie] for _, tie in itertools.groupby(retrieved, lambda row: row[:2])]
     # Orders that differ only among equal grades are equally many, so one of each is enough.
@@ -335,11 +347,11 @@ def expected(call, group):
     rows = group.select(names).rows()
     if call.name in PER_ROW:
         (row,) = rows
-        if None in row or (call.metric.family == "vectors" and None in row[0] + row[1]):
+        if None in row or (FAMILY_OF[call.metric] == "vectors" and None in row[0] + row[1]):
             return None
         return math.nan if has_nan(row) else PER_ROW[call.name](*row, **call.options)
     if call.name in RANKING:
-        rows = [r for r in rows if (None not in r[2:] if r[1] is not None else r[0] is not None)]
+        rows = [r for r in rows if r[:2] != (None, None)]
     else:
         rows = [row if "weight" in names else (*row, 1.0) for row in rows]
         rows = [row for row in rows if None not in row and row[-1] != 0]
@@ -354,6 +366,6 @@ def expected(call, group):
     if call.name in RANKING:
         return RANKING[call.name](*[*columns, None][:3], **call.options)
     arrays = [np.array(values) for values in columns]
-    if call.metric.family in ("regression", "forecasts"):
+    if FAMILY_OF[call.metric] in ("regression", "forecasts"):
         arrays = [array.astype(float) for array in arrays]
     return AGGREGATE[call.name](*arrays[:-1], arrays[-1].astype(float), **call.options)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 from tests.engines import Call
 from tests.oracles import expected
 
@@ -102,6 +102,8 @@ class Sample:
             for fixed in [self.options or {}]
             for options in ({}, *OPTIONS)
             if (options | fixed).keys() <= metric.options.keys()
+            # Words have no order to weigh by.
+            if not (self.name == "words" and "weighting" in options)
         ]
 
     @property
@@ -159,11 +161,13 @@ class Sample:
 
 
 def family(*names):
-    return lambda metric: metric.family in names and not metric.per_row
+    return lambda metric: FAMILY_OF[metric] in names and not metric.per_row
 
 
 def any_sign(metric):
-    return metric.family == "regression" and "msle" not in metric.name and "dev" not in metric.name
+    return (
+        FAMILY_OF[metric] == "regression" and "msle" not in metric.name and "dev" not in metric.name
+    )
 
 
 WEIGHED = [
@@ -197,5 +201,5 @@ SAMPLES = [
     Sample(
         "lists", lists, lambda m: m.name.startswith("list_"), sizes=(1, 1, 2, 3, 5, 9, 20, 900) * 3
     ),
-    Sample("vectors", vectors, lambda m: m.family == "vectors"),
+    Sample("vectors", vectors, lambda m: FAMILY_OF[m] == "vectors"),
 ]

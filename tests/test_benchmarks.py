@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 for peer in ("pandas", "polarbearings", "polars_ds", "pytrec_eval", "rapidstats", "sklearn"):
     pytest.importorskip(peer)

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 from tests.test_laws import close
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.json"))

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from dfmetrics._core.registry import METRICS
 from docs.generate import PAGES
 from tests.conftest import ROOT
 
@@ -20,17 +19,13 @@ RUNNABLE = [page for page, text in TEXTS.items() if BLOCK.search(text) and page.
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_code_runs(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    names, registered = {"__name__": "page"}, dict(METRICS)
-    try:
-        for language, code in BLOCK.findall(TEXTS[page]):
-            if language == "python":
-                exec(code, names)
-                continue
-            for statement in names["con"].extract_statements(code):
-                assert names["con"].execute(statement).fetchall()
-    finally:
-        for name in METRICS.keys() - registered.keys():
-            del METRICS[name]
+    names = {"__name__": "page"}
+    for language, code in BLOCK.findall(TEXTS[page]):
+        if language == "python":
+            exec(code, names)
+            continue
+        for statement in names["con"].extract_statements(code):
+            assert names["con"].execute(statement).fetchall()
 
 
 @pytest.mark.parametrize("page", TEXTS, ids=lambda page: page.name)
@@ -47,4 +42,6 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("name", PAGES)
 def test_generated_pages_are_current(name):
-    assert TEXTS[ROOT / "docs" / name] == PAGES[name](), "run python -m docs.generate"
+    assert (ROOT / "docs" / name).read_text(encoding="utf-8") == PAGES[name](), (
+        "run python -m docs.generate"
+    )

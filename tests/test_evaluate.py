@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics as sk
 
 import dfmetrics as dm
-from dfmetrics._sql.dialects import DIALECTS
+from dfmetrics.backends.sql.dialects import DIALECTS
 from tests.engines import Reports
 from tests.samples import SAMPLES
 from tests.test_laws import agrees_with_oracle
@@ -172,8 +172,8 @@ def test_spellings_of_a_metric(local):
     ],
 )
 def test_tasks(task, role, first):
-    frame = pl.DataFrame({"y": [0, 1], "p": [0, 1]})
-    assert dm.evaluate(frame, task=task, y_true="y", **{role: "p"})[first].item() == (
+    frame = pl.DataFrame({"y": [0, 1], "p": [0, 1], "g": 0})
+    assert dm.evaluate(frame, task=task, y_true="y", by="g", **{role: "p"})[first].item() == (
         first != "mae"
     )
 
@@ -243,9 +243,9 @@ def test_ordered_metrics_share_one_sort():
     metrics = ["roc_auc", "average_precision", "gini", "macro_f1", "mcc", "log_loss"]
     sql = dm.to_sql("t", metrics, y_true="y", y_score="s", y_pred="p", by="g")
     # One sort of all the rows, and one of the positives.
-    assert (sql.count("dm_ordered") // 2, sql.count("UNION ALL")) == (2, 1)
+    assert (sql.count("dm_ordered") // 2, sql.count("AS cell_weight")) == (2, 1)
     sql = dm.to_sql("t", metrics, y_true="y", y_score="s", y_pred="p", by="g", dialect="postgres")
-    assert (sql.count("dm_ordered") // 2, sql.count("UNION ALL")) == (1, 1)
+    assert (sql.count("dm_ordered") // 2, sql.count("AS cell_weight")) == (1, 1)
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)

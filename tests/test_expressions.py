@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 from tests.oracles import expected
 from tests.samples import SAMPLES
 from tests.test_laws import close

@@ -12,11 +12,11 @@ from statsmodels.stats.proportion import proportion_confint
 
 import dfmetrics as dm
 from benchmarks.coverage import STUDIES, rates
-from dfmetrics._core.registry import METRICS
-from dfmetrics._reports.influence import influence, variance
-from dfmetrics._reports.plan import Planner
-from dfmetrics._reports.request import Report
-from dfmetrics._reports.sources import source_of
+from dfmetrics.api.question import Question
+from dfmetrics.backends.engines import source_of
+from dfmetrics.metrics.catalogue import METRICS
+from dfmetrics.plan.planner import Planner
+from dfmetrics.stats.influence import influence, variance
 from tests.oracles import AGGREGATE
 from tests.samples import SAMPLES
 
@@ -53,8 +53,8 @@ def test_means_get_students_t(reports, n, tolerance):
     assert row[-2:] == pytest.approx(wanted, abs=tolerance)
     row = reports.compare(frame, "mae", y_true="y", y_pred=["old", "new"]).row(0)
     test = stats.ttest_rel(*((frame[name] - frame["y"]).abs() for name in ("new", "old")))
-    assert row[-3:-1] == pytest.approx(test.confidence_interval(), abs=tolerance)
-    assert row[-1] == pytest.approx(test.pvalue, rel=tolerance)
+    assert row[-6:-4] == pytest.approx(test.confidence_interval(), abs=tolerance)
+    assert row[-4] == pytest.approx(test.pvalue, rel=tolerance)
 
 
 def test_clusters_get_the_sandwich(reports):
@@ -73,7 +73,7 @@ def test_auc_gets_delong(reports):
         sum(wins.mean(axis).var() / wins.shape[1 - axis] for axis in (0, 1)) * 200 / 199
     )
     row = reports.compare(frame, "roc_auc", y_true="y", y_score=["old", "new"]).row(0)
-    assert row[-3:-1] == pytest.approx(stats.t.interval(0.95, 199, wins.mean(), error), rel=1e-6)
+    assert row[-6:-4] == pytest.approx(stats.t.interval(0.95, 199, wins.mean(), error), rel=1e-6)
 
 
 @pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
@@ -109,8 +109,8 @@ def test_every_engine_gives_the_same_intervals(reports, cluster):
 def test_every_engine_compares_average_precision(reports):
     """It is the longest query: each model's rows are ordered twice."""
     request = {"y_true": "y", "y_score": ["old", "new"], "adjust": "holm"}
-    wanted = dm.compare(predictions(60), "average_precision", **request).row(0)[2:]
-    found = reports.compare(predictions(60), "average_precision", **request).row(0)[2:]
+    wanted = dm.compare(predictions(60), "average_precision", **request).row(0)[2:-1]
+    found = reports.compare(predictions(60), "average_precision", **request).row(0)[2:-1]
     assert found == pytest.approx(wanted, rel=1e-9)
 
 
@@ -139,13 +139,13 @@ def test_variance_is_that_of_the_oracles_derivatives(sample, call):
 
     effects = np.array([(nudged(row, 1e-5) - nudged(row, -1e-5)) / 2e-5 for row in range(16)])
     request = {name: name for name in (*call.metric.columns, "weight")} | call.options
-    report = Report(source_of(frame), call.name, request | {"cluster": "user"})
-    formula = report.models[0].formulas[0]
+    report = Question(source_of(frame), call.name, request | {"cluster": "user"})
+    formula = report.models[0].measures[0].formula()
     variances = {
         str(unit is None): variance(influence(formula), unit) for unit in (None, report.cluster)
     }
     found = (
-        Planner(report.rows, []).summarise(variances | {"n": formula.rows.sum(1)}).frame.collect()
+        Planner(report.read(), []).summarise(variances | {"n": formula.rows.sum(1)}).frame.collect()
     )
     wanted = effects @ effects, sum(np.bincount(frame["user"], effects) ** 2)
     assert found.row(0)[:2] == pytest.approx(wanted, rel=1e-5, abs=1e-12)
@@ -197,6 +197,9 @@ def test_a_comparison_is_on_the_rows_that_both_predicted(local):
         "low",
         "high",
         "p_value",
+        "n",
+        "n_dropped",
+        "verdict",
     ]
     both = frame.drop_nulls()
     wanted = [(both[name] - both["y"]).abs().mean() for name in ("old", "new")]
@@ -217,7 +220,7 @@ def test_perfect_small_and_spoiled_groups(local):
         }
     )
     metrics = ["accuracy", "f1_score", "macro_f1", "mcc", "roc_auc", "average_precision"]
-    result = local.evaluate(frame, metrics, y_true="y", y_pred="p", by="g", ci=0.95)
+    result = local.evaluate(frame, metrics, y_true="y", y_pred="p", y_score="p", by="g", ci=0.95)
     for name in metrics:
         perfect, small, spoiled = result.select(name, f"{name}_low", f"{name}_high").rows()
         assert 0.4 < perfect[1] < 0.8
@@ -255,4 +258,5 @@ def test_five_wins_out_of_five_are_not_proof(local):
 )
 def test_unsound_intervals_are_refused(name):
     with pytest.raises(ValueError, match=f"dfmetrics: .*{name.partition('(')[0]}"):
-        dm.evaluate(predictions(9), name, y_true="y", y_pred="old", ci=0.95)
+        frame = predictions(9).with_columns(both=pl.concat_list("old", "new"))
+        dm.evaluate(frame, name, y_true="y", y_pred="old", y_proba="both", ci=0.95)

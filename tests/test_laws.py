@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 from tests.samples import SAMPLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:sklearn")

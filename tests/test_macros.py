@@ -10,9 +10,9 @@ import duckdb
 import pytest
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
-from dfmetrics._reports.tables import TABLES
-from dfmetrics._sql.macros import files
+from dfmetrics.api.sql_files import files
+from dfmetrics.api.table_plans import TABLES
+from dfmetrics.metrics.catalogue import METRICS
 from tests.conftest import ROOT
 from tests.engines import missing
 from tests.samples import SAMPLES
@@ -29,7 +29,7 @@ def stored(path):
 
 def test_files_are_current():
     on_disk = {file.name: file.read_text(encoding="utf-8") for file in FILES}
-    assert on_disk == files(), "run python -m dfmetrics._sql.macros sql"
+    assert on_disk == files(), "run python -m dfmetrics.api.sql_files sql"
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
@@ -106,7 +106,7 @@ def test_a_later_format_is_not_downgraded():
 
 def test_persist_is_all_or_nothing(tmp_path, monkeypatch):
     failing = dm.macro_sql() + "SELECT error('disk full');"
-    monkeypatch.setattr(sys.modules[dm.register.__module__], "macro_sql", lambda prefix: failing)
+    monkeypatch.setattr(sys.modules[dm.register.__module__], "macro_sql", lambda *_, **__: failing)
     with duckdb.connect(tmp_path / "user.duckdb") as con, pytest.raises(duckdb.Error, match="disk"):
         dm.register(con, persist=True)
     assert stored(tmp_path / "user.duckdb") == {}

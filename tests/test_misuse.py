@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
+from dfmetrics.metrics.catalogue import METRICS
 
 NUMBERS, SCORES = ("y_true", "y_pred"), ("y_true", "y_score")
 BAD_DATA = [

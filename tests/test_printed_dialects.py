@@ -8,8 +8,8 @@ import sqlglot
 from sqlglot import TokenType, exp
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
-from dfmetrics._sql.dialects import DIALECTS
+from dfmetrics.backends.sql.dialects import DIALECTS
+from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 from tests.samples import SAMPLES
 
 # Every word that may come before a parenthesis. None names an approximate function, and a new one
@@ -17,7 +17,7 @@ from tests.samples import SAMPLES
 SYNTAX = "AND AS CASE ELSE FROM IN JOIN NOT ON OR OVER SELECT THEN WHEN WHERE"
 SHARED = (
     "ABS CAST COALESCE COUNT EXP FLOOR GREATEST LEAST LN MAX MIN NULLIF POWER RANK ROW_NUMBER"
-    " SQRT SUM"
+    " SQRT SUM CONCAT LOWER REGEXP_REPLACE"
 )
 CHECKED = {
     "bigquery": "ARRAY ARRAY_LENGTH COUNTIF ERROR IS_NAN LOGICAL_OR SAFE_CAST SAFE_ORDINAL STRUCT"
@@ -43,7 +43,7 @@ def parsed(dialect, metrics, **request):
 
 
 def refused(dialect, metric):
-    return metric.per_row or (dialect == "snowflake" and metric.family == "probabilities")
+    return metric.per_row or (dialect == "snowflake" and FAMILY_OF[metric] == "probabilities")
 
 
 def test_these_are_the_dialects_that_are_not_executed():
@@ -74,8 +74,8 @@ def test_metric_prints_or_is_refused_by_name(dialect, name):
             {"y_pred": "p", "ci": 0.9, "by": "g", "overall": True},
             "roc_auc_high",
         ),
-        ("mae", {"y_pred": ["p", "q"], "compare": True, "adjust": "holm", "by": "g"}, "p_value"),
-        ("f1_score", {"y_pred": ["p", "q"], "compare": True, "cluster": "user"}, "p_value"),
+        ("mae", {"y_pred": ["p", "q"], "compare": True, "adjust": "holm", "by": "g"}, "verdict"),
+        ("f1_score", {"y_pred": ["p", "q"], "compare": True, "cluster": "user"}, "verdict"),
     ],
 )
 def test_report_prints(dialect, metrics, options, last):
@@ -94,7 +94,11 @@ def test_names_and_labels_stay_text(dialect, text):
     title = re.sub(DIALECTS[dialect].unnameable, "_", text)
     for (kind, word), (plain_kind, plain) in zip(found, tokens("PLAIN"), strict=True):
         assert kind == plain_kind
-        assert word in (plain.replace("PLAIN", text), plain.replace("PLAIN", title))
+        # Our own names hold a few plain letters of the user's.
+        assert re.fullmatch("by_[a-z0-9_]+", word) or word in (
+            plain.replace("PLAIN", text),
+            plain.replace("PLAIN", title),
+        )
     assert {(TokenType.IDENTIFIER, text), (TokenType.STRING, f"+{text}")} <= set(found)
 
 

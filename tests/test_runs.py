@@ -51,7 +51,7 @@ def evaluate_run(request, macros):
             ).pl()
         named = "".join(f", {key} := '{value}'" for key, value in names.items())
         listed = ", ".join("'" + metric.replace("'", "''") + "'" for metric in metrics)
-        return macros.sql(f"FROM evaluate_run(run, qrels, [{listed}]{named})").pl()
+        return macros.sql(f"FROM evaluate_run('run', 'qrels', [{listed}]{named})").pl()
 
     return evaluate
 
@@ -170,4 +170,4 @@ def test_runs_compare_query_by_query(macros, engine):
         test.pvalue,
     )
     assert row[:2] == ("query", "ap")
-    assert row[2:] == pytest.approx(wanted, rel=1e-5)
+    assert row[2:8] == pytest.approx(wanted, rel=1e-5)

@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from dfmetrics._core.inputs import Label
-from dfmetrics._reports.request import Report
-from dfmetrics._reports.sources import SqlSource
+from dfmetrics.api.question import Question
+from dfmetrics.backends.engines import named_source
 from dfmetrics.cli.cells import INTEGER
+from dfmetrics.formulas.options import ClassName
+from dfmetrics.formulas.roles import Holds
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -22,18 +23,14 @@ class Kind(IntEnum):
     KEY, LABEL, BINARY, NUMBER, ITEMS, VECTOR = range(6)
 
 
-_ROLES = {
-    **dict.fromkeys(("by", "query", "cluster", "tiebreak"), Kind.KEY),
-    **dict.fromkeys(("y_score", "score", "relevance", "weight", "scale"), Kind.NUMBER),
-    **dict.fromkeys(("y_baseline", "lower", "upper"), Kind.NUMBER),
-    **dict.fromkeys(("ranked", "relevant"), Kind.ITEMS),
-    **dict.fromkeys(("y_proba", "a", "b"), Kind.VECTOR),
-}
-# The roles that hold lists, and the arguments that may stand in for each.
-_LIST_STAND_INS = {
-    **dict.fromkeys(("relevant", "a"), ("y_true",)),
-    **dict.fromkeys(("ranked", "b"), ("y_pred",)),
-    "y_proba": ("y_score", "y_pred"),
+_KINDS = {
+    Holds.KEYS: Kind.KEY,
+    Holds.LABELS: Kind.LABEL,
+    Holds.BINARY: Kind.BINARY,
+    Holds.NUMBERS: Kind.NUMBER,
+    Holds.ITEMS: Kind.ITEMS,
+    Holds.NUMBER_LISTS: Kind.VECTOR,
+    Holds.VECTORS: Kind.VECTOR,
 }
 
 
@@ -46,34 +43,21 @@ def named(request: Mapping[str, Any], role: str) -> list[str]:
 
 def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
     """The kind of each column that the request names."""
-    specs = Report(SqlSource("data", "duckdb"), metrics, request).specs
-    families = {spec.metric.family for spec in specs}
-    truth = Kind.LABEL
-    if not families <= {"binary", "labels", "scores", "probabilities"}:
-        truth = Kind.NUMBER
-    elif (families & {"binary", "scores"} or "threshold" in request) and "pos_label" not in request:
-        truth = Kind.LABEL if any("pos_label" in spec.options for spec in specs) else Kind.BINARY
-    are_scores = "y_score" not in request and ("threshold" in request or "scores" in families)
-    roles = _ROLES | {"y_true": truth, "y_pred": Kind.NUMBER if are_scores else truth}
-
-    found: dict[str, Kind] = {}
-    for role, kind in roles.items():
-        for name in named(request, role):
-            found[name] = max(kind, found.get(name, kind))
+    question = Question(named_source("data", "duckdb"), metrics, request)
+    found = {str(name): Kind.KEY for name in question.source.inputs.values()}
+    found |= dict.fromkeys(named(request, "per_weight") + named(request, "weight"), Kind.NUMBER)
+    for measure in (measure for model in question.models for measure in model.measures):
+        for argument, role in measure.roles.items():
+            name, kind = (
+                str(question.source.inputs[measure.columns[argument].name]),
+                _KINDS[role.holds],
+            )
+            if kind is Kind.BINARY and "pos_label" in measure.options:
+                kind = Kind.LABEL
+            found[name] = max(kind, found[name])
     if len({name.lower() for name in found}) < len(found):
         raise ValueError("two column names differ only in letter case; spell them one way")
     return found
-
-
-def stand_in_lists(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
-    """The columns that hold lists under another role's name, as `y_pred` does for `y_proba`."""
-    specs = Report(SqlSource("data", "duckdb"), metrics, request).specs
-    roles = {role for spec in specs for role in spec.metric.columns if role not in request}
-    return {
-        name: _ROLES[role]
-        for role in roles & _LIST_STAND_INS.keys()
-        for name in named(request, next(each for each in _LIST_STAND_INS[role] if each in request))
-    }
 
 
 def in_every_grouping(request: Mapping[str, Any]) -> list[str]:
@@ -99,7 +83,7 @@ def with_labels(request: dict[str, Any], as_text: bool | None) -> dict[str, Any]
     return request
 
 
-def _label(text: str, *, exact: bool) -> Label:
+def _label(text: str, *, exact: bool) -> ClassName:
     """With `exact`, only a spelling that is the same label when it is compared as text."""
     plain = text if exact else re.sub(r"\.0+$", "", text.lower())
     if re.fullmatch(INTEGER, plain):

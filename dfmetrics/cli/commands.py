@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 import dfmetrics as dm
-from dfmetrics._core.registry import METRICS
-from dfmetrics._reports.evaluate import DialectName, per_class
-from dfmetrics._reports.sources import source_of
+from dfmetrics.api.table_plans import per_class
+from dfmetrics.api.to_sql import DialectName
+from dfmetrics.backends.engines import source_of
 from dfmetrics.cli import columns
 from dfmetrics.cli.delivery import Delivery, print_bytes
 from dfmetrics.cli.engine import connect, identifier, literal
@@ -26,6 +26,7 @@ from dfmetrics.cli.options import (
     metric_names,
     with_shared_options,
 )
+from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 
 PER_CLASS = {"classification_report", "confusion_matrix"}
 
@@ -69,7 +70,7 @@ def compare(
 
 def _report(report: Callable[..., Any], source: Input, question: Question, out: Output) -> None:
     metrics, request = metric_names(question.metrics), question.request()
-    kinds = columns.kinds(metrics, request) | columns.stand_in_lists(metrics, request)
+    kinds = columns.kinds(metrics, request)
     with find_files(source) as files:
         delivery = Delivery(out, [*map(Path, source.files), *(file.path for file in files.found)])
         with files.open(kinds, columns.in_every_grouping(request)) as data:
@@ -174,11 +175,11 @@ def list_metrics(out: Output) -> None:
     rows = [
         {
             "name": metric.name,
-            "family": metric.family,
+            "family": FAMILY_OF[metric],
             "range": f"{metric.scale.low:g} to {metric.scale.high:g}",
             "direction": metric.scale.better,
             "summary": " ".join(metric.doc.partition("\n\n")[0].split()),
         }
-        for metric in sorted(METRICS.values(), key=lambda metric: metric.family)
+        for metric in sorted(METRICS.values(), key=FAMILY_OF.__getitem__)
     ]
     Delivery(out, []).send(pa.Table.from_pylist(rows))

@@ -6,10 +6,11 @@ import re
 import sys
 from collections.abc import Sequence
 
-from dfmetrics._reports.request import Request
-from dfmetrics._reports.sources import misuse_in
+from dfmetrics.api.request import Request
+from dfmetrics.cli import failure_commands, page_command, time_commands  # noqa: F401
 from dfmetrics.cli.commands import app
 from dfmetrics.cli.formats import printable
+from dfmetrics.errors import misuse_in
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

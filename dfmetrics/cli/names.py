@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dfmetrics._reports.sources import unknown
+from dfmetrics.errors import unknown
 
 
 def folded(name: str) -> str:

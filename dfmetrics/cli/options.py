@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from dfmetrics._reports.evaluate import Adjustment
-from dfmetrics._reports.request import PREDICTIONS
+from dfmetrics.api.request import PREDICTIONS
 from dfmetrics.cli.formats import Format
+from dfmetrics.stats.verdicts import Adjustment
 
 
 def _in(panel: str, metavar: str | None = None) -> Callable[..., Any]:
@@ -92,6 +92,9 @@ class Question:
     y_proba: Annotated[list[str] | None, _columns("Each model's class probabilities.")] = None
     weight: Annotated[str | None, _column("Each row's weight.")] = None
     cluster: Annotated[str | None, _column("The unit of an interval, such as a user.")] = None
+    serial: Annotated[str | None, _column("The time along which errors are correlated.")] = None
+    per: Annotated[str | None, _column("Score each of these units, and average.")] = None
+    per_weight: Annotated[str | None, _column("Its sum is a unit's weight.")] = None
     y_baseline: Annotated[str | None, _column("The forecast that relative_mae divides by.")] = None
     scale: Annotated[str | None, _column("The scale of mase and rmsse.")] = None
     lower: Annotated[list[str] | None, _columns("Each model's lower bounds.")] = None

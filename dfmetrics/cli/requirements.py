@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from dfmetrics._reports.sources import unknown
+from dfmetrics.errors import unknown
 
 _COMPARISONS = {
     "<=": operator.le,

@@ -1,199 +1,221 @@
 """Predictions of any number of classes."""
 
-from __future__ import annotations
+from typing import Literal, NamedTuple
 
-from typing import Literal
-
-from dfmetrics._core.algebra import Term, present, sqrt, when
-from dfmetrics._core.inputs import Column, Labels, choice, class_list, is_listed, label, same
-from dfmetrics._core.registry import AGREEMENT, RATE, SCORE, metric
-from dfmetrics._core.stages import Classes, Rows
-
-
-class _Pooled:
-    """A row of the classes stage for all listed classes together. Plain sums give it."""
-
-    def __init__(self, y_true: object, y_pred: object, weight: object, labels: object) -> None:
-        y, p, listed = label(y_true, "y_true"), label(y_pred, "y_pred"), class_list(labels)
-        self.rows, self.right = Rows(y, p, weight=weight), same(y, p)
-        self.actual = self.rows.total(is_listed(y, listed))
-        self.predicted = self.rows.total(is_listed(p, listed))
-        self.hits = self.rows.total(self.right & is_listed(y, listed))
+from dfmetrics.define import Label, Term, mean, metric
+from dfmetrics.formulas.draft import keep_only, refuse, rows
+from dfmetrics.formulas.options import ClassNames, choice, class_list
+from dfmetrics.formulas.roles import is_nan_label
+from dfmetrics.ir.functions import coalesce, length, present, sqrt, when
+from dfmetrics.ir.labels import enum_place, is_text, position, same
+from dfmetrics.ir.stages import Classes, Count
+from dfmetrics.ir.terms import NULL, TRUE
 
 
-def class_precision(c: Classes | _Pooled) -> Term:
-    return c.hits / c.predicted
+class Tallies(NamedTuple):
+    """The weight of a class's rows in `y_true`, in `y_pred` and in both."""
+
+    actual: Term
+    predicted: Term
+    hits: Term
+
+    @classmethod
+    def of(cls, classes: Classes) -> "Tallies":
+        return cls(*classes.tallies(Count.ACTUAL, Count.PREDICTED, Count.HITS))
+
+    @property
+    def precision(self) -> Term:
+        return self.hits / self.predicted
+
+    @property
+    def recall(self) -> Term:
+        return self.hits / self.actual
+
+    @property
+    def f1(self) -> Term:
+        return 2 * self.hits / (self.actual + self.predicted)
 
 
-def class_recall(c: Classes | _Pooled) -> Term:
-    return c.hits / c.actual
+def _is_listed(label: Term, labels: Term) -> Term:
+    return TRUE if labels is NULL else ~present(labels) | present(position(label, labels))
 
 
-def class_f1(c: Classes | _Pooled) -> Term:
-    return 2 * c.hits / (c.actual + c.predicted)
+def _pooled(y: Term, p: Term, labels: object) -> Tallies:
+    """All the listed classes as one. Plain sums give it."""
+    actual, predicted = (_is_listed(side, class_list(labels)) for side in (y, p))
+    return Tallies(*map(rows().total, (actual, predicted, same(y, p) & actual)))
 
 
-@metric(SCORE)
-def accuracy(y_true: Column, y_pred: Column, *, weight: Column | None = None) -> Term:
+class _Average:
+    """An average over the classes of a score of `each`, in which an undefined one counts as 0."""
+
+    def __init__(self, y: Term, p: Term, labels: object) -> None:
+        self.classes = Classes(rows(), y, p, class_list(labels))
+        self.each = Tallies.of(self.classes)
+        self.counted = TRUE if self.classes.labels is NULL else self.classes.tally(Count.LISTED)
+
+    def macro(self, score: Term) -> Term:
+        found = self.classes.sum(1)
+        size = coalesce(length(self.classes.labels), found)
+        return when(found > 0, self.classes.sum(coalesce(score, 0), self.counted) / size)
+
+    def weighted(self, score: Term) -> Term:
+        support = self.classes.sum(self.each.actual, self.counted)
+        return self.classes.sum(self.each.actual * coalesce(score, 0), self.counted) / support
+
+
+@metric(low=0, high=1, better="higher")
+def accuracy(y_true: Label, y_pred: Label) -> Term:
     """Share of predictions that are right: `mean(y_true = y_pred)`."""
-    pooled = _Pooled(y_true, y_pred, weight, None)
-    return pooled.rows.share(pooled.right)
+    return mean(y_true == y_pred)
 
 
-@metric(RATE)
-def error_rate(y_true: Column, y_pred: Column, *, weight: Column | None = None) -> Term:
+@metric(low=0, high=1, better="lower")
+def error_rate(y_true: Label, y_pred: Label) -> Term:
     """Share of predictions that are wrong: `mean(y_true <> y_pred)`."""
-    pooled = _Pooled(y_true, y_pred, weight, None)
-    return pooled.rows.share(~pooled.right)
+    return mean(y_true != y_pred)
 
 
-@metric(SCORE)
-def micro_precision(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def micro_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Precision of all classes pooled: `hits / predicted`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class is predicted.
     """
-    return class_precision(_Pooled(y_true, y_pred, weight, labels))
+    return _pooled(y_true, y_pred, labels).precision
 
 
-@metric(SCORE)
-def micro_recall(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def micro_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Recall of all classes pooled: `hits / actual`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class is in `y_true`.
     """
-    return class_recall(_Pooled(y_true, y_pred, weight, labels))
+    return _pooled(y_true, y_pred, labels).recall
 
 
-@metric(SCORE)
-def micro_f1(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def micro_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """F1 of all classes pooled: `2 hits / (actual + predicted)`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class occurs.
     """
-    return class_f1(_Pooled(y_true, y_pred, weight, labels))
+    return _pooled(y_true, y_pred, labels).f1
 
 
-@metric(SCORE)
-def macro_precision(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def macro_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's precision, `hits / predicted`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.macro(class_precision(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.macro(average.each.precision)
 
 
-@metric(SCORE)
-def macro_recall(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def macro_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's recall, `hits / actual`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.macro(class_recall(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.macro(average.each.recall)
 
 
-@metric(SCORE)
-def macro_f1(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def macro_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's F1, `2 hits / (actual + predicted)`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.macro(class_f1(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.macro(average.each.f1)
 
 
-@metric(SCORE)
-def weighted_precision(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def weighted_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's precision, `hits / predicted`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.weighted(class_precision(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.weighted(average.each.precision)
 
 
-@metric(SCORE)
-def weighted_recall(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def weighted_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's recall, `hits / actual`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.weighted(class_recall(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.weighted(average.each.recall)
 
 
-@metric(SCORE)
-def weighted_f1(
-    y_true: Column, y_pred: Column, *, weight: Column | None = None, labels: Labels | None = None
-) -> Term:
+@metric(low=0, high=1, better="higher")
+def weighted_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's F1, `2 hits / (actual + predicted)`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    classes = Classes.of(y_true, y_pred, weight, labels)
-    return classes.weighted(class_f1(classes))
+    average = _Average(y_true, y_pred, labels)
+    return average.weighted(average.each.f1)
 
 
-@metric(SCORE)
-def balanced_accuracy(y_true: Column, y_pred: Column, *, weight: Column | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def balanced_accuracy(y_true: Label, y_pred: Label) -> Term:
     """Mean recall, `hits / actual`, of the classes in `y_true`."""
-    c = Classes.of(y_true, y_pred, weight, None)
-    return c.sum(class_recall(c), c.actual > 0) / c.sum(1, c.actual > 0)
+    classes = Classes(rows(), y_true, y_pred)
+    each = Tallies.of(classes)
+    return classes.sum(each.recall, each.actual > 0) / classes.sum(1, each.actual > 0)
 
 
-@metric(AGREEMENT)
-def mcc(y_true: Column, y_pred: Column, *, weight: Column | None = None) -> Term:
+@metric(low=-1, high=1, better="higher")
+def mcc(y_true: Label, y_pred: Label) -> Term:
     """Matthews correlation of the actual and the predicted class.
 
     It is `(n sum(hits) - sum(actual predicted)) / sqrt((n^2 - sum(actual^2)) (n^2 -
     sum(predicted^2)))`. NULL if either column holds one class, where scikit-learn gives 0.
     """
-    c = Classes.of(y_true, y_pred, weight, None)
-    n, m = c.sum(c.actual), c.sum(c.predicted)
-    spreads = (n**2 - c.sum(c.actual**2)) * (m**2 - c.sum(c.predicted**2))
-    return (n * c.sum(c.hits) - c.sum(c.actual * c.predicted)) / sqrt(abs(spreads))
+    c = Classes(rows(), y_true, y_pred)
+    actual, predicted, hits = Tallies.of(c)
+    n, m = c.sum(actual), c.sum(predicted)
+    spreads = (n**2 - c.sum(actual**2)) * (m**2 - c.sum(predicted**2))
+    return (n * c.sum(hits) - c.sum(actual * predicted)) / sqrt(abs(spreads))
 
 
-@metric(AGREEMENT)
+@metric(low=-1, high=1, better="higher")
 def cohen_kappa(
-    y_true: Column,
-    y_pred: Column,
+    y_true: Label,
+    y_pred: Label,
     *,
-    weight: Column | None = None,
     weighting: Literal["linear", "quadratic"] | None = None,
-    labels: Labels | None = None,
+    labels: ClassNames | None = None,
 ) -> Term:
     """Agreement beyond chance: `1 - observed disagreement / disagreement expected by chance`.
 
     With `weighting`, a miss costs its distance in places, or the square of it. Places follow
-    `labels`, or else the group's sorted classes. Rows with a class outside `labels` are left out.
-    NULL if only one class occurs.
+    `labels`, or else the group's classes in the order of their numbers or their Enum: other text
+    needs `labels`. Rows with a class outside `labels` are left out. NULL if only one class occurs.
     """
     kind = choice(weighting, "weighting", "linear", "quadratic", optional=True)
-    c = Classes.of(y_true, y_pred, weight, labels, ordered=present(kind))
-    a, p, x, n = c.actual, c.predicted, c.place, c.sum(c.actual)
-    plain = c.sum(a - c.hits) / (n**2 - c.sum(a * p))
+    listed = class_list(labels)
+    for name, label in (("y_true", y_true), ("y_pred", y_pred)):
+        keep_only(_is_listed(label, listed) | is_nan_label(label))
+        unordered = (is_text(y_true) | is_text(y_pred)) & ~present(
+            enum_place(label, y_true, y_pred)
+        )
+        message = f"{name} holds classes with no order to weigh by; list them in order in labels"
+        refuse(present(kind) & ~present(listed) & unordered, message)
+    c = Classes(rows(), y_true, y_pred, listed, ordered=present(kind))
+    (a, p, hits), x = Tallies.of(c), c.tally(Count.PLACE)
+    n = c.sum(a)
+    plain = c.sum(a - hits) / (n**2 - c.sum(a * p))
     # Each pair of classes adds the later place and takes away the earlier one.
-    pairs = a * (2 * c.predicted_before + p) + p * (2 * c.actual_before + a)
-    linear = c.sum(c.gaps) / (c.sum(x * pairs) - n * c.sum(x * (a + p)))
+    a_before, p_before = c.tallies(Count.ACTUAL_BEFORE, Count.PREDICTED_BEFORE)
+    pairs = a * (2 * p_before + p) + p * (2 * a_before + a)
+    linear = c.sum(c.tally(Count.GAPS)) / (c.sum(x * pairs) - n * c.sum(x * (a + p)))
     spread = n * c.sum(x**2 * (a + p)) - 2 * c.sum(x * a) * c.sum(x * p)
-    ordinal = when(kind.eq("linear"), linear, c.sum(c.squared_gaps) / spread)
+    ordinal = when(kind.eq("linear"), linear, c.sum(c.tally(Count.SQUARED_GAPS)) / spread)
     return when(c.sum(1) > 1, 1 - n * when(present(kind), ordinal, plain))

@@ -1,24 +1,13 @@
 """Rankings: a row per document, aggregated per query, or a row per query that holds two lists."""
 
-from __future__ import annotations
-
 from typing import Literal
 
-from dfmetrics._core.algebra import (
-    INF,
-    ONE,
-    Term,
-    coalesce,
-    exp,
-    greatest,
-    least,
-    ln,
-    present,
-    when,
-)
-from dfmetrics._core.inputs import Column, bounded, choice
-from dfmetrics._core.rankings import Documents, Lists, Ranking, discount
-from dfmetrics._core.registry import GAIN, SCORE, metric
+from dfmetrics.define import Term, metric
+from dfmetrics.formulas.options import bounded, choice
+from dfmetrics.formulas.roles import DocumentScore, RankedItems, Relevance, RelevantItems, Tiebreak
+from dfmetrics.ir.functions import coalesce, exp, greatest, least, ln, present, when
+from dfmetrics.ir.terms import INF, NULL, ONE
+from dfmetrics.metrics.ranked_lists import Documents, Lists, Ranking, discount
 
 Denominator = Literal["relevant", "min_k"]
 Gain = Literal["linear", "exponential"]
@@ -46,13 +35,13 @@ def _hit_rate(r: Ranking) -> Term:
     return r.score(r.at_first_hit(ONE))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def ap(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
     denominator: Denominator = "relevant",
 ) -> Term:
@@ -64,13 +53,13 @@ def ap(
     return _ap(Documents(relevance, score, k, tiebreak, min_relevance), denominator)
 
 
-@metric(GAIN)
+@metric(low=0, better="higher")
 def dcg(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     gain: Gain = "linear",
 ) -> Term:
     """Discounted cumulative gain: `sum(gain / log2(rank + 1))` within k.
@@ -81,13 +70,13 @@ def dcg(
     return r.score(r.gains(gain)[0])
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def ndcg(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     gain: Gain = "linear",
 ) -> Term:
     """Normalised DCG: `dcg / dcg of the best ranking`, which includes unretrieved documents.
@@ -99,26 +88,26 @@ def ndcg(
     return r.score(found / best)
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def reciprocal_rank(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """`1 / rank` of the first relevant document, or 0 if none is within k."""
     return _reciprocal_rank(Documents(relevance, score, k, tiebreak, min_relevance))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def precision_at_k(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """Relevant documents within k, over k, even if fewer were retrieved.
@@ -128,39 +117,39 @@ def precision_at_k(
     return _precision(Documents(relevance, score, k, tiebreak, min_relevance))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def recall_at_k(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """Relevant documents within k, over all relevant documents."""
     return _recall(Documents(relevance, score, k, tiebreak, min_relevance))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def hit_rate_at_k(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """1 if a relevant document is within k, and otherwise 0. It is trec_eval's `success`."""
     return _hit_rate(Documents(relevance, score, k, tiebreak, min_relevance))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def r_precision(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """Precision at rank R, where R is the number of relevant documents."""
@@ -168,13 +157,13 @@ def r_precision(
     return r.score(r.over_ranks(r.hit, ONE, r.rank <= r.order.total(r.hit)) / r.relevant)
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def bpref(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
 ) -> Term:
     """Binary preference: `1 - min(misses above it, R) / min(N, R)` per relevant document, over R.
@@ -198,7 +187,7 @@ def _chance_within_k(r: Documents, marked: Term) -> Term:
     order, z, size = r.order, r.slot, r.size
     inside = r.k - order.above(ONE)
     cut = present(r.k) & (inside < size) & (z <= inside) & (order.tied(r.hit) > 0)
-    cut &= present(order.key)
+    cut &= present(order.current)
     # Hypergeometric, as a product over the slots: those up to z are marked, and the rest not.
     unmarked, left = size - marked - (inside - z), size - z + 1
     taken = when(cut, ln((inside - z + 1) / z * greatest(marked - z + 1, 1) / left), 0)
@@ -208,9 +197,9 @@ def _chance_within_k(r: Documents, marked: Term) -> Term:
     return when(cut, straddling, when(z.eq(marked), 1, 0))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def judged_at_k(
-    relevance: Column, score: Column, *, k: int | None = None, tiebreak: Column | None = None
+    relevance: Relevance, score: DocumentScore, *, k: int | None = None, tiebreak: Tiebreak = NULL
 ) -> Term:
     """Share of the retrieved documents within k that have a judgment."""
     r = Documents(relevance, score, k, tiebreak)
@@ -218,13 +207,13 @@ def judged_at_k(
     return r.score(judged / least(r.retrieved, coalesce(r.k, INF)))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def rbp(
-    relevance: Column,
-    score: Column,
+    relevance: Relevance,
+    score: DocumentScore,
     *,
     k: int | None = None,
-    tiebreak: Column | None = None,
+    tiebreak: Tiebreak = NULL,
     min_relevance: float = 1,
     persistence: float = 0.9,
 ) -> Term:
@@ -237,40 +226,50 @@ def rbp(
     return r.score((1 - p) * r.over_hits(exp((r.rank - 1) * ln(p))))
 
 
-@metric(SCORE)
+@metric(low=0, high=1, better="higher")
 def list_ap(
-    ranked: Column, relevant: Column, *, k: int | None = None, denominator: Denominator = "relevant"
+    ranked: RankedItems,
+    relevant: RelevantItems,
+    *,
+    k: int | None = None,
+    denominator: Denominator = "relevant",
 ) -> Term:
     """`ap` of each row's ranked list. A repeated item keeps its place and earns nothing."""
     return _ap(Lists(ranked, relevant, k), denominator)
 
 
-@metric(SCORE)
-def list_ndcg(ranked: Column, relevant: Column, *, k: int | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def list_ndcg(ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None) -> Term:
     """`ndcg` of each row's ranked list, where every relevant item has a gain of 1."""
     r = Lists(ranked, relevant, k)
     return r.score(r.over_hits(discount(r.rank)) / r.ideal_gain())
 
 
-@metric(SCORE)
-def list_reciprocal_rank(ranked: Column, relevant: Column, *, k: int | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def list_reciprocal_rank(
+    ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None
+) -> Term:
     """`reciprocal_rank` of each row's ranked list."""
     return _reciprocal_rank(Lists(ranked, relevant, k))
 
 
-@metric(SCORE)
-def list_precision_at_k(ranked: Column, relevant: Column, *, k: int | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def list_precision_at_k(
+    ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None
+) -> Term:
     """`precision_at_k` of each row's ranked list."""
     return _precision(Lists(ranked, relevant, k))
 
 
-@metric(SCORE)
-def list_recall_at_k(ranked: Column, relevant: Column, *, k: int | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def list_recall_at_k(ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None) -> Term:
     """`recall_at_k` of each row's ranked list."""
     return _recall(Lists(ranked, relevant, k))
 
 
-@metric(SCORE)
-def list_hit_rate_at_k(ranked: Column, relevant: Column, *, k: int | None = None) -> Term:
+@metric(low=0, high=1, better="higher")
+def list_hit_rate_at_k(
+    ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None
+) -> Term:
     """`hit_rate_at_k` of each row's ranked list."""
     return _hit_rate(Lists(ranked, relevant, k))

@@ -9,7 +9,9 @@ from typing import Any
 
 import polars as pl
 
-from dfmetrics._reports.sources import PolarsSource, SparkSource, source_of, unknown
+from dfmetrics.backends.engines import source_of
+from dfmetrics.backends.polars.frames import ArrowSource, PandasSource, PolarsSource
+from dfmetrics.errors import unknown
 from dfmetrics.plot.labels import group_name, inert
 
 # Vega-Lite reads dots and brackets in a field's name as a path, and Altair reads colons as types.
@@ -63,13 +65,13 @@ class Result:
 def _head(table: Any, rows: int) -> pl.DataFrame:
     """The first rows, so that a huge lazy result is never fetched whole."""
     source = source_of(table)
-    if isinstance(source, SparkSource):
+    if source.engine == "spark":
         return pl.DataFrame(table.limit(rows).toArrow())
     if not isinstance(source, PolarsSource):
         return pl.DataFrame(table.limit(rows).pl())
-    if source.library == "pandas":
+    if isinstance(source, PandasSource):
         return pl.from_pandas(table.head(rows))
-    frame = pl.DataFrame(table.slice(0, rows)) if source.library == "pyarrow" else table
+    frame = pl.DataFrame(table.slice(0, rows)) if isinstance(source, ArrowSource) else table
     return frame.lazy().head(rows).collect()
 
 

@@ -1,1 +1,0 @@
-"""What formulas are written in. Nothing here imports an engine."""

@@ -1,1 +1,0 @@
-"""The Polars back end."""

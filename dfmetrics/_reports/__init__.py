@@ -1,1 +1,0 @@
-"""Many metrics at once, planned as operations on a table."""

@@ -1,1 +1,0 @@
-"""The SQL back ends: DuckDB macros and whole SELECTs."""

@@ -1,0 +1,3 @@
+"""How far columns have moved from a reference."""
+
+__all__: list[str] = []

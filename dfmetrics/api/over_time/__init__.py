@@ -1,0 +1,3 @@
+"""Metrics over time: trailing windows, and summaries that merge."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""The engines. Each lowers terms, implements `Table`, and has its own `Source`."""

@@ -1,0 +1,1 @@
+"""DuckDB: metrics as macros, and reports over relations."""

@@ -1,0 +1,281 @@
+"""The DuckDB macros that the metrics' macros share. They hold no formula."""
+
+from __future__ import annotations
+
+import inspect
+from typing import NamedTuple
+
+from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter, let
+from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
+from dfmetrics.backends.sql.templates import Form, Piece
+from dfmetrics.ir import labels
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.orders import SHALLOW
+from dfmetrics.ir.stages import Reducer
+from dfmetrics.ir.terms import Column, Phrase
+
+
+class Helper(NamedTuple):
+    doc: str
+    parameters: str
+    body: str
+
+
+def _piece(doc: str, piece: Piece, *parameters: str) -> Helper:
+    return Helper(doc, ", ".join(parameters), DuckDBPrinter(DUCKDB).fill(piece, *parameters))
+
+
+def _phrase(phrase: Phrase) -> Helper:
+    parameters = inspect.signature(phrase.expand).parameters
+    body = DuckDBPrinter(DUCKDB)(phrase(*map(Column, parameters)))
+    return Helper(inspect.getdoc(phrase.expand) or "", ", ".join(parameters), body)
+
+
+_CHUNK = range(1, 9)
+
+
+def _cumsum(coarser: str) -> tuple[str, str]:
+    """Running sums within chunks of eight, then each chunk's start from a coarser level."""
+    values = ", ".join(f"'x{i}': COALESCE(v[base + {i}], 0e0)" for i in _CHUNK)
+    sums = ", ".join(" + ".join(f"c['x{j}']" for j in range(1, i + 1)) for i in _CHUNK)
+    chunks = f"LIST_TRANSFORM(RANGE(0, LEN(v), 8), LAMBDA base: {{{values}}})"
+    within = let("v", "numbers", f"FLATTEN(LIST_TRANSFORM({chunks}, LAMBDA c: [{sums}]))")
+    starts = f"{coarser}(LIST_SELECT(within, RANGE(8, LEN(within) + 1, 8)))"
+    shifted = "LIST_TRANSFORM(within, LAMBDA x, i: x + starts[(i + 7) // 8])"
+    body = let("within", within, f"LIST_PREPEND(0e0, {let('starts', starts, shifted)})")
+    return "numbers", body
+
+
+def _each(value: str) -> str:
+    return f"LIST_TRANSFORM(entries, LAMBDA r: {value})"
+
+
+def _ties(tiebreak: str) -> str:
+    return _each("ROW(r['key'], r['tiebreak'])" if tiebreak else "r['key']")
+
+
+_START, _END = "ends[b]", "ends[b + 1]"
+_BLOCK = (
+    f"'key': entries[{_END}]['key'], "
+    f"'above': CAST({_START} AS DOUBLE), 'through': CAST({_END} AS DOUBLE)"
+)
+
+
+def _blocks(sums: int, tiebreak: str) -> tuple[str, str]:
+    numbers = range(1, sums + 1)
+    fields = "".join(
+        f", 'above_{i}': sum_{i}[{_START} + 1], 'through_{i}': sum_{i}[{_END} + 1]" for i in numbers
+    )
+    wanted = "RANGE(1, LEN(ends))"
+    if sums:
+        adds = f"sum_1[{_END} + 1] > sum_1[{_START} + 1]"
+        wanted = f"LIST_FILTER({wanted}, LAMBDA b: NOT sparse OR {adds} OR b = LEN(ends) - 1)"
+    body = f"LIST_TRANSFORM({wanted}, LAMBDA b: {{{_BLOCK}{fields}}})"
+    for i in numbers:
+        values = _each(f"CAST(r['sum_{i}'] AS DOUBLE)")
+        body = let(f"sum_{i}", f"dfmetrics_cumsum({values})", body)
+    body = let("entries", "sorted_entries", let("ends", f"dfmetrics_ends({_ties(tiebreak)})", body))
+    return "sorted_entries, sparse", body
+
+
+def _counted_blocks(tiebreak: str) -> tuple[str, str]:
+    """A running count needs no sum: it is where a tie ends among the marked entries alone."""
+    wanted = (
+        f"LIST_FILTER(RANGE(1, LEN(ends)), LAMBDA b: marked[{_START} + 1] OR b = LEN(ends) - 1)"
+    )
+    counts = (
+        "'above_1': CAST(own[i] AS DOUBLE), "
+        "'through_1': CAST(COALESCE(own[i + 1], own[i]) AS DOUBLE)"
+    )
+    body = f"LIST_TRANSFORM({wanted}, LAMBDA b, i: {{{_BLOCK}, {counts}}})"
+    for name, value in (
+        ("own", "dfmetrics_ends(LIST_WHERE(ties, marked))"),
+        ("ends", "dfmetrics_ends(ties)"),
+        ("marked", _each("CAST(r['sum_1'] AS BOOLEAN)")),
+        ("ties", _ties(tiebreak)),
+        ("entries", "sorted_entries"),
+    ):
+        body = let(name, value, body)
+    return "sorted_entries", body
+
+
+def _tally(value: str) -> str:
+    return f"LIST_SUM(LIST_TRANSFORM(run, LAMBDA e: {value}))"
+
+
+def _key(x: str, other: str, third: str) -> str:
+    return f"dfmetrics_class_key({x}, {other}, {third})"
+
+
+_Y, _P = "c['key']['y']", "c['key']['p']"
+_SAMPLE = ("given[1]['key']['y']", "given[1]['key']['p']")
+_KEYED = f"""LIST_TRANSFORM(given, LAMBDA c: {{
+    'y': {_key(_Y, _P, "labels[1]")}, 'p': {_key(_P, _Y, "labels[1]")},
+    'w': CAST(c['value'] AS DOUBLE)
+}})"""
+_PLACES = f"""CASE
+    WHEN labels IS NOT NULL THEN LIST_TRANSFORM(labels, LAMBDA x: {_key("x", *_SAMPLE)})
+    WHEN ordered THEN LIST_TRANSFORM(LIST_SORT(LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(given,
+        LAMBDA c, i: [{{'order': dfmetrics_class_order({_Y}, {_Y}, {_P}), 'key': keyed[i]['y']}},
+            {{'order': dfmetrics_class_order({_P}, {_Y}, {_P}), 'key': keyed[i]['p']}}]
+    ))), 'ASC'), LAMBDA x: x['key']) END"""
+_ENTRIES = """FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c: [
+    {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CASE WHEN ordered
+        THEN ABS(LIST_POSITION(places, c['y']) - LIST_POSITION(places, c['p']))
+        ELSE CAST(c['y'] <> c['p'] AS INT) END},
+    {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}]))"""
+_CLASSES = f"""LIST_TRANSFORM(dfmetrics_runs(LIST_SORT({_ENTRIES})), LAMBDA run: {{
+    'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE),
+    'listed': labels IS NULL OR LIST_CONTAINS(places, run[1]['key']),
+    'actual': {_tally("e['actual']")},
+    'predicted': {_tally("e['predicted']")},
+    'hits': {_tally("CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END")},
+    'gaps': CASE WHEN ordered THEN {_tally("e['actual'] * e['gap']")} END,
+    'squared_gaps': CASE WHEN ordered THEN {_tally("e['actual'] * e['gap'] * e['gap']")} END
+}})"""
+_TALLIES = ", ".join(
+    f"'{name}': c['{name}']"
+    for name in ("place", "actual", "predicted", "hits", "gaps", "squared_gaps")
+)
+_BEFORE = ", ".join(
+    f"dfmetrics_cumsum(LIST_TRANSFORM(sorted, LAMBDA c: c['{side}']))"
+    for side in ("actual", "predicted")
+)
+
+# The operations and aggregates that are long to spell, so that a macro calls a helper for each.
+_PIECES: dict[Piece, Helper] = {
+    piece: _piece(doc, piece, *parameters.split())
+    for piece, parameters, doc in (
+        (Op.DIV, "x y", "A quotient that is NULL for a divisor of 0."),
+        (Op.SQUARE, "x", "A number times itself."),
+        (Op.LN, "x", "A logarithm that is NULL outside its domain."),
+        (Op.LOG1P, "x", "ln(1 + x), precise near 0."),
+        (Reducer.ANY, "test", "Whether a test holds of any row."),
+        (Form.COUNT, "test", "Of how many rows a test holds."),
+        (Reducer.SUM, "x", "A sum that is 0 for no rows."),
+        (Op.IS_TEXT, "x", "Whether a type is neither numeric nor boolean."),
+        (Op.IS_STRING, "x", "Whether a type is VARCHAR or an ENUM."),
+        (Op.IS_FLOAT, "x", "Whether a type can hold fractions."),
+        (Op.IS_INTEGER, "x", "Whether a type is an integer."),
+        (Op.IS_NESTED, "x", "Whether a type is a list or a struct."),
+        (Op.IS_VECTOR, "x", "Whether a type is a list or an array of numbers."),
+        (Op.HIT_RANKS, "ranked relevant k", "The ranks within k of a relevant item's first place."),
+        (Op.LIST_AHEAD, "items place", "How many elements rank above the one at a place."),
+    )
+}
+_PHRASES = [each for each in vars(labels).values() if isinstance(each, Phrase)]
+_LISTS: dict[str, tuple[str, str, str]] = {
+    "dfmetrics_cumsum_64": (
+        "Running sums from 0, by doubling steps.",
+        "numbers",
+        let(
+            "v",
+            "LIST_PREPEND(0e0, numbers)",
+            """LIST_REDUCE(LIST_TRANSFORM(RANGE(CAST(CEIL(LOG2(LEN(v))) AS BIGINT)),
+            LAMBDA n: [POWER(2, n)]), LAMBDA sums, step: LIST_TRANSFORM(sums, LAMBDA x, i:
+            CASE WHEN i > step[1] THEN x + sums[i - CAST(step[1] AS BIGINT)] ELSE x END), v)""",
+        ),
+    ),
+    "dfmetrics_cumsum_8": ("Running sums from 0, of chunks.", *_cumsum("dfmetrics_cumsum_64")),
+    "dfmetrics_cumsum": (
+        "Running sums from 0. The last may repeat.",
+        *_cumsum("dfmetrics_cumsum_8"),
+    ),
+    "dfmetrics_ends": (
+        "0, and the place at which each run of equal values ends.",
+        "sorted_values",
+        let(
+            "v",
+            "sorted_values",
+            """LIST_FILTER(RANGE(LEN(v) + 1),
+            LAMBDA i: i = 0 OR i = LEN(v) OR v[i] IS DISTINCT FROM v[i + 1])""",
+        ),
+    ),
+    **{
+        f"dfmetrics_blocks_{sums}{tiebreak}": (
+            f"The ties of a sorted list, with {sums} running sums before and after each. "
+            "If sparse, only those that add to the first sum, and the last.",
+            *_blocks(sums, tiebreak),
+        )
+        for sums in range(3)
+        for tiebreak in ("", "_by_tiebreak")
+    },
+    **{
+        f"dfmetrics_blocks_counted{tiebreak}": (
+            "The ties of a sorted list that start with a marked entry, and the last, "
+            "with the count of such entries before and after each.",
+            *_counted_blocks(tiebreak),
+        )
+        for tiebreak in ("", "_by_tiebreak")
+    },
+    "dfmetrics_leaders": (
+        "Aggregates the entries whose key is among the k highest, or ties with one, in order.",
+        "entry, key, used, k",
+        let(
+            "g",
+            f"""{{'entries': LIST(entry) FILTER (WHERE used), 'lowest': (MAX(key,
+            CAST(LEAST(GREATEST(k, 1), {SHALLOW}) AS BIGINT)) FILTER (WHERE used))[-1]}}""",
+            "LIST_SORT(LIST_FILTER(g['entries'], LAMBDA r: r['key'] >= g['lowest']), 'DESC')",
+        ),
+    ),
+    "dfmetrics_runs": (
+        "A sorted list cut into its runs of equal keys.",
+        "sorted_entries",
+        let(
+            "entries",
+            "sorted_entries",
+            let(
+                "ends",
+                "dfmetrics_ends(LIST_TRANSFORM(entries, LAMBDA r: r['key']))",
+                """LIST_TRANSFORM(RANGE(1, LEN(ends)),
+                LAMBDA b: LIST_SELECT(entries, RANGE(ends[b] + 1, ends[b + 1] + 1)))""",
+            ),
+        ),
+    ),
+    "dfmetrics_merge": (
+        "A sorted list with the values of equal keys summed.",
+        "sorted_entries",
+        "LIST_TRANSFORM(dfmetrics_runs(sorted_entries), LAMBDA run:"
+        + " {'key': run[1]['key'], 'value': "
+        + _tally("e['value']")
+        + "})",
+    ),
+    "dfmetrics_class_key": (
+        "A label as text that is equal wherever it is one class with labels of two other types.",
+        "x, y, z",
+        """CASE WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y)
+        AND (z IS NULL OR dfmetrics_is_text(z))
+        THEN CAST(x AS VARCHAR) ELSE dfmetrics_spelling(x) END""",
+    ),
+    "dfmetrics_classes": (
+        "The weight of each class, from the cells of a confusion matrix.",
+        "cells, labels, ordered",
+        let("given", "cells", let("keyed", _KEYED, let("places", _PLACES, _CLASSES))),
+    ),
+    "dfmetrics_in_order": (
+        "Classes by place, each with the weight in earlier places.",
+        "tallied",
+        let(
+            "sorted",
+            "LIST_SORT(tallied)",
+            let(
+                "sums",
+                f"[{_BEFORE}]",
+                f"""LIST_TRANSFORM(sorted, LAMBDA c, i: {{{_TALLIES},
+                'actual_before': sums[1][i], 'predicted_before': sums[2][i]}})""",
+            ),
+        ),
+    ),
+}
+# Each comes after those that it calls.
+HELPERS = {
+    **{f"dfmetrics_{piece.name.lower()}": helper for piece, helper in _PIECES.items()},
+    **{f"dfmetrics_{phrase.expand.__name__}": _phrase(phrase) for phrase in _PHRASES},
+    **{name: Helper(*fields) for name, fields in _LISTS.items()},
+}
+# Templates that call the helpers.
+CALLS = {
+    piece: f"dfmetrics_{piece.name.lower()}({', '.join(f'{{{i}}}' for i in range(arity))})"
+    for piece, helper in _PIECES.items()
+    for arity in [len(helper.parameters.split(","))]
+}

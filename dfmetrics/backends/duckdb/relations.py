@@ -1,0 +1,77 @@
+"""DuckDB relations as sources. The result is a lazy relation."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+import duckdb
+
+from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
+from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
+from dfmetrics.backends.sql.named import NamedSource
+from dfmetrics.backends.sql.query import SqlTable
+from dfmetrics.ir.datatypes import DataType, Kind
+
+_NARROW = ("tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger")
+_KINDS = {
+    **dict.fromkeys(_NARROW, Kind.INTEGER),
+    **dict.fromkeys(("ubigint", "hugeint", "uhugeint"), Kind.WIDE_INTEGER),
+    **dict.fromkeys(("struct", "map"), Kind.STRUCT),
+    **dict.fromkeys(("null", '"null"'), Kind.NULL),
+    "boolean": Kind.BOOLEAN,
+    "float": Kind.FLOAT32,
+    "double": Kind.FLOAT64,
+    "decimal": Kind.DECIMAL,
+    "varchar": Kind.STRING,
+}
+
+
+def data_type(dtype: Any) -> DataType:
+    if dtype.id in ("list", "array"):
+        return DataType(Kind.LIST, data_type(dict(dtype.children)["child"]))
+    if dtype.id == "enum":
+        return DataType(Kind.ENUM, categories=tuple(dict(dtype.children)["values"]))
+    return DataType(_KINDS.get(dtype.id, Kind.OTHER))
+
+
+class RelationSource(NamedSource):
+    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
+        # The result is lazy and finds its input by name, so no two results may share one.
+        super().__init__(f"dfmetrics_{uuid.uuid4().hex}", DUCKDB, DuckDBTable, relation.columns)
+        self.relation = relation
+
+    def is_expression(self, given: object) -> bool:
+        return isinstance(given, duckdb.Expression)
+
+    def type_of(self, argument: str, given: Any) -> DataType:
+        if isinstance(given, str):
+            return data_type(self.relation.types[self.relation.columns.index(given)])
+        try:
+            dtypes = self.relation.set_alias("source").project(self.spelt(given)).types
+        except duckdb.Error as error:
+            problem = str(error).partition("\n")[0]
+            raise ValueError(f"dfmetrics: cannot compute {argument}: {problem}") from error
+        if len(dtypes) != 1:
+            raise ValueError(f"dfmetrics: {argument} gives {len(dtypes)} columns; list each alone")
+        return data_type(dtypes[0])
+
+    def finish(self, table: SqlTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
+        relation, query = self.relation, table.finish(titles, order)
+        if self.companions:
+            relation, query = self._as_one(query)
+        # A relation scans its text several times before binding it, but a literal only once.
+        return relation.query(self.table, f"FROM QUERY({table.sql.constant(query)})")
+
+    def _as_one(self, query: str) -> tuple[duckdb.DuckDBPyRelation, str]:
+        """A query can name only one relation, so all are stacked, and each input takes its part."""
+        sources, parts = [self, *self.companions], []
+        for number, source in enumerate(sources):
+            items = (c if s is source else f"NULL AS {c}" for s in sources for c in s.inputs)
+            selected: Any = source.relation.query(source.table, source.input_query())
+            parts.append(selected.project(", ".join([f"{number} AS dm_part", *items])))
+            own = f"SELECT {', '.join(source.inputs)} FROM {self.table} WHERE dm_part = {number}"
+            query = query.replace(source.input_query(), own)
+        return reduce(lambda first, second: first.union(second), parts), query

@@ -1,0 +1,1 @@
+"""Polars: metrics as expressions, and reports as lazy frames."""

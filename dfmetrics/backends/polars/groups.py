@@ -1,0 +1,40 @@
+"""A term over one group of the user's rows, as one expression.
+
+Polars computes a sort or a count again wherever an expression names it. So for an order or for
+classes, each group is gathered into a list of structs, built up step by step with `list.eval`, and
+reduced with `list.agg`.
+"""
+
+from __future__ import annotations
+
+import polars as pl
+
+from dfmetrics import passes
+from dfmetrics.backends.polars.classes import per_class
+from dfmetrics.backends.polars.lowering import Lowering
+from dfmetrics.backends.polars.orders import by_search, by_sorting
+from dfmetrics.backends.polars.spellings import field, packed
+from dfmetrics.ir.orders import only_stage
+from dfmetrics.ir.stages import Classes
+from dfmetrics.ir.terms import Term
+
+
+class GroupLowering(Lowering):
+    def result(self, term: Term) -> pl.Expr:
+        """Aggregates that recur go in an array of one element, and the rest is computed inside."""
+        term = passes.fuse_checks(term)
+        if (inputs := passes.repeated_totals(term)) is None:
+            return self(term)
+        names = {part: f"total_{i}" for i, part in enumerate(inputs)}
+        row = pl.concat_arr(packed({name: self(part) for part, name in names.items()}))
+        inner = Lowering({part: field(name) for part, name in names.items()})
+        return row.arr.eval(inner(term)).arr.first()
+
+    def lower(self, term: Term) -> pl.Expr:
+        stage = only_stage(term)
+        if stage is None:
+            return super().lower(term)
+        if isinstance(stage, Classes):
+            return per_class(self, stage, term)
+        y = passes.searchable_class(term)
+        return by_sorting(self, stage, term) if y is None else by_search(self, stage, term, y)

@@ -1,0 +1,147 @@
+"""The order stage inside one expression."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import polars as pl
+
+from dfmetrics import passes
+from dfmetrics.backends.polars.dtypes import Float
+from dfmetrics.backends.polars.lowering import ListLowering, Lowering
+from dfmetrics.backends.polars.spellings import field, flat, item, packed
+from dfmetrics.ir import terms
+from dfmetrics.ir.functions import indicator, when
+from dfmetrics.ir.nodes import everywhere, outermost
+from dfmetrics.ir.orders import (
+    SHALLOW,
+    Filter,
+    block_parts,
+    per_rank,
+    row_parts,
+    summed_terms,
+    windows,
+)
+from dfmetrics.ir.stages import Aggregate, Order, Span, Window
+from dfmetrics.ir.terms import INDEX, ITEM, NULL, ONE, Term
+
+
+def by_sorting(rows: Lowering, order: Order, term: Term) -> pl.Expr:
+    sums = {f"sum_{i}": summed for i, summed in enumerate(summed_terms(term))}
+    shared = ({} if order.each is NULL else {"part": INDEX}) | {"key": order.key}
+    keys = shared | {f"tiebreak_{i}": each for i, each in enumerate(order.tiebreaks)}
+    listed = _gather(rows, keys | sums, order)
+
+    cutoff = passes.shared_cutoff(term)
+    if isinstance(cutoff, terms.Literal) and cutoff.value <= SHALLOW:
+        lowest = field("key").sort(descending=True, nulls_last=True).head(int(cutoff.value)).min()
+        listed = listed.list.eval(item.filter(field("key") >= lowest))
+    by = [field(name) for name in keys]
+    sort_key = by[0] if len(by) == 1 else pl.struct(by)
+    listed = listed.list.eval(item.sort_by(sort_key, descending=True, nulls_last=True))
+
+    def in_part(window: pl.Expr) -> pl.Expr:
+        return window if order.each is NULL else window.over(field("part"))
+
+    ends = pl.any_horizontal(
+        x.ne_missing(x.shift(-1, fill_value=math.nan if name == "key" else None))
+        for name, x in zip(keys, by, strict=True)
+    )
+    running = {name: in_part(field(name).cum_sum()) for name in sums}
+    running["rows"] = in_part(field("key").is_null().cum_count()).cast(Float)
+    blocks = listed.list.eval(packed({n: field(n) for n in shared} | running).filter(ends))
+    before = {f"before_{name}": in_part(field(name).shift(fill_value=0.0)) for name in running}
+    blocks = blocks.list.eval(packed({n: field(n) for n in (*shared, *running)} | before))
+
+    known = {order.current: field("key")}
+    for name, summed in (sums | {"rows": ONE}).items():
+        through, above = field(name), field(f"before_{name}")
+        known[order.through(summed)], known[order.above(summed)] = through, above
+        known[order.share(summed)] = through - above
+    scope = _BlockLowering(known, order)
+    for total in outermost(Aggregate, term):
+        for nested in outermost(Aggregate, total.value, total.where):
+            scope.known[nested] = in_part(scope.aggregate(nested))
+    return blocks.list.agg(scope(term))
+
+
+def by_search(rows: Lowering, order: Order, term: Term, y: Term) -> pl.Expr:
+    """The order of two classes without weights, with a row for each of the first."""
+    sides = {"marked": y, "other": ~y}
+    kept = {name: rows(passes.drop_null_tests(order.rows.kept & t)) for name, t in sides.items()}
+    keys = {name: rows(order.key).filter(test).sort().implode() for name, test in kept.items()}
+    columns = {"key": flat(field("marked"))}
+
+    def count(summed: Term, span: Span | None) -> pl.Expr:
+        """Over a span of the order, or with None over all of it."""
+        names = {}
+        for side, test in sides.items():
+            if summed is ONE or summed is indicator(test):
+                end: Literal["left", "right"] = "right" if span is Span.ABOVE else "left"
+                below = flat(field(side)).search_sorted(columns["key"], end)
+                size = field(side).list.len().first().cast(Float)
+                names[f"{span}_{side}"] = size if span is None else size - below
+        columns.update(names)
+        return pl.sum_horizontal(map(field, names))
+
+    known = {order.current: field("key"), order.share(indicator(y)): field("one")}
+    known |= {w: count(w.of, w.span) for w in windows((Span.ABOVE, Span.THROUGH), term)}
+    for total in everywhere(Aggregate, term):
+        if isinstance(total.value, Window) and total is order.total(total.value.of):
+            known[total] = count(total.value.of, None)
+    columns["one"] = columns["key"].is_not_null().cast(Float)
+    return packed(keys).implode().list.eval(packed(columns)).list.agg(ListLowering(known)(term))
+
+
+def _gather(rows: Lowering, fields: dict[str, Term], order: Order) -> pl.Expr:
+    """The group's used rows as one list of structs, with one struct per element of `each`."""
+    kept = rows(order.rows.kept)
+    if order.each is NULL:
+        return packed({name: rows(term) for name, term in fields.items()}).filter(kept).implode()
+    inputs = {f"input_{i}": term for i, term in enumerate(row_parts(*fields.values()))}
+    values = {name: rows(term) for name, term in inputs.items()}
+    listed = packed({"items": rows(order.each)} | values).filter(kept).implode()
+    size = field("items").list.len()
+    known = {term: flat(field(name).repeat_by(size)) for name, term in inputs.items()}
+    known |= {ITEM: flat(field("items")), INDEX: flat(pl.int_ranges(1, size + 1)).cast(Float)}
+    inner = Lowering(known)
+    return listed.list.eval(packed({name: inner(term) for name, term in fields.items()}))
+
+
+class _BlockLowering(ListLowering):
+    """Lowers a term over blocks of ties, which it opens into ranks where a sum needs them."""
+
+    def __init__(self, known: dict[Term, pl.Expr], order: Order) -> None:
+        super().__init__(known)
+        self.order = order
+
+    def aggregate(self, term: Aggregate) -> pl.Expr:
+        if not per_rank(term.value, term.where):
+            return super().aggregate(term)
+        of_blocks, of_ranks, last = Filter.of(term)
+        first, stop = self.order.above(ONE), self(self.order.through(ONE))
+        if last is not NULL:
+            of_blocks, stop = of_blocks & (first < last), stop.clip(upper_bound=self(last))
+        parts = {f"part_{i}": part for i, part in enumerate(block_parts(of_ranks, term.value))}
+        ranks = pl.int_ranges(self(first).cast(pl.Int64) + 1, stop.cast(pl.Int64) + 1)
+        blocks = packed({"ranks": ranks} | {name: self(part) for name, part in parts.items()})
+        blocks = blocks if of_blocks is terms.TRUE else blocks.filter(self(of_blocks))
+
+        size = field("ranks").list.len()
+        opened = {name: flat(field(name).repeat_by(size)) for name in parts}
+        slots = blocks.implode().list.eval(packed({"rank": flat(field("ranks"))} | opened))
+        known = {part: field(name) for name, part in parts.items()}
+        inner = _RankLowering(known | {self.order.rank: field("rank").cast(Float)})
+        # A constant needs a column beside it to be summed once per rank.
+        return slots.list.eval(inner(when(of_ranks, term.value)) + field("rank") * 0).list.sum()
+
+
+class _RankLowering(Lowering):
+    def lower(self, term: Term) -> pl.Expr:
+        match term:
+            case Window(Span.RUNNING, of=summed):
+                return self(summed).cum_sum()
+            case Window(Span.OVERALL, of=summed):
+                return self(summed).sum()
+        return super().lower(term)

@@ -1,0 +1,1 @@
+"""Spark: reports over its DataFrames, with no group sorted on one machine."""

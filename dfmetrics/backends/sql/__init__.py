@@ -1,0 +1,1 @@
+"""SQL: terms as text, and reports as one query, in each dialect."""

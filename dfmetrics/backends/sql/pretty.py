@@ -1,0 +1,41 @@
+"""SQL laid out for people to read."""
+
+from __future__ import annotations
+
+import sqlglot
+from sqlglot import exp
+
+from dfmetrics.backends.sql.templates import Dialect
+
+
+def pretty(sql: str, dialect: Dialect) -> str:
+    tree = sqlglot.parse_one(sql, read=dialect.name)
+    # sqlglot would print these as NOT x IS NULL.
+    for test in list(tree.find_all(exp.Is)):
+        if isinstance(test.parent, exp.Not) and not test.args.get("negate"):
+            test.set("negate", True)
+            test.parent.replace(test)
+    if dialect.name == "duckdb":
+        # sqlglot would drop NULLS LAST, which is the default only until a setting changes it.
+        for key in list(tree.find_all(exp.Ordered)):
+            direction = "DESC" if key.args.get("desc") else "ASC"
+            key.replace(exp.var(f"{key.this.sql(dialect.name)} {direction} NULLS LAST"))
+    return tree.sql(
+        dialect.name, copy=False, pretty=True, max_text_width=100, normalize_functions=False
+    )
+
+
+def table_name(text: str, dialect: Dialect) -> str:
+    """A table's name, checked to be one and nothing more."""
+    try:
+        table = sqlglot.parse_one(text, read=dialect.name, into=exp.Table)
+    except sqlglot.errors.SqlglotError:
+        table = None
+    if isinstance(table, exp.Table) and table.parts:
+        names = {name for name, value in table.args.items() if value} <= {"this", "db", "catalog"}
+        if names and all(isinstance(part, exp.Identifier) for part in table.parts):
+            return table.sql(dialect.name, comments=False)
+    raise ValueError(
+        f"dfmetrics: table must be a name such as schema.predictions, not {text!r}; "
+        f"quote its parts as {dialect.name} does"
+    )

@@ -1,0 +1,185 @@
+"""Table operations as the steps of one SQL query."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self, assert_never
+
+from dfmetrics.backends.sql.printer import Printer, identifier
+from dfmetrics.backends.sql.templates import Dialect, Form
+from dfmetrics.ir.analysis import is_call
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.terms import TRUE, Term, Use
+from dfmetrics.plan.names import Names, distinct_names
+from dfmetrics.plan.table import UNMARKED, Frame, Marks, Table, WindowColumn
+
+# Long to spell in a warehouse, so each is computed once, in the first step that needs it.
+_READS = (Op.NUMBER, Op.NUMBERS, Op.IS_ONE, Op.LIST_SUM)
+
+
+@dataclass(eq=False)
+class SqlTable(Table):
+    """One step of a WITH clause."""
+
+    printer: Callable[[], Printer]
+    query: str
+    columns: list[str]
+    names: Names = field(default_factory=Names)
+    name: str = "dm_input"
+    parents: tuple[Self, ...] = ()
+    # Whether reading the step again costs less than storing it.
+    cheap: bool = True
+
+    printer_type: ClassVar[type[Printer]] = Printer
+    has_builtins = False
+
+    def __post_init__(self) -> None:
+        self.sql = self.printer()
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.sql.dialect
+
+    @classmethod
+    def of_query(cls, dialect: Dialect, query: str, columns: Sequence[str], names: Names) -> Self:
+        name = names.fresh("dm_input")
+        return cls(lambda: cls.printer_type(dialect), query, list(columns), names, name)
+
+    def finish(self, titles: Mapping[str, str], order: Sequence[str], first: str = "") -> str:
+        """The whole query."""
+        allowed = (re.sub(self.dialect.unnameable, "_", title) for title in titles)
+        items = [
+            f"dm_result.{ours} AS {identifier(title, self.dialect)}"
+            for title, ours in zip(distinct_names([], allowed), titles.values(), strict=True)
+        ]
+        query = f"SELECT {first}{', '.join(items)} FROM {self.name} AS dm_result"
+        if order:
+            query += " ORDER BY " + ", ".join(f"dm_result.{name} ASC NULLS LAST" for name in order)
+        return f"{self.steps()} {query}"
+
+    def steps(self) -> str:
+        """The WITH clause that ends in this step."""
+        return "WITH " + ", ".join(f"{step.name} AS ({step.query})" for step in self.upstream())
+
+    def upstream(self, stop: Collection[Self] = ()) -> list[Self]:
+        """This step after all that it reads, but not what the steps in `stop` read."""
+        done: dict[Self, None] = {}
+
+        def visit(step: Self) -> None:
+            if step not in done:
+                for parent in () if step in stop else step.parents:
+                    visit(parent)
+                done[step] = None
+
+        visit(self)
+        return list(done)
+
+    def _next(
+        self, hint: str, query: str, columns: Sequence[str], *others: Self, cheap: bool = False
+    ) -> Self:
+        return replace(
+            self,
+            query=query,
+            columns=list(dict.fromkeys(columns)),
+            name=self.fresh(f"dm_{hint}"),
+            parents=(self, *others),
+            cheap=cheap and self.cheap,
+        )
+
+    def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
+        if uses > 0 and (is_call(term, *_READS) or isinstance(term, Use)):
+            return True
+        return uses > 1 and size > (12 if self.dialect.limits_passes else 2)
+
+    def _items(self, keep: Sequence[str], terms: Mapping[str, Term]) -> str:
+        return ", ".join([*keep, *(f"{self.sql(term)} AS {name}" for name, term in terms.items())])
+
+    def _select(self, keep: Sequence[str], terms: Mapping[str, Term]) -> Self:
+        items = self._items(["*"] if list(keep) == self.columns else keep, terms)
+        query = f"SELECT {items} FROM {self.name}{self.sql.fill(Form.FENCE)}"
+        return self._next("values", query, [*keep, *terms], cheap=True)
+
+    def _group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self:
+        query = f"SELECT {self._items(keys, aggregates)} FROM {self.name}"
+        query += f" GROUP BY {', '.join(keys)}" if keys else ""
+        return self._next("totals", query, [*keys, *aggregates])
+
+    def where(self, test: Term) -> Self:
+        if test is TRUE:
+            return self
+        table, named = self._name_repeats({"test": test})
+        query = f"SELECT * FROM {table.name} WHERE {self.sql(named['test'])}"
+        return table._next("kept", query, table.columns, cheap=True)
+
+    def join(self, other: Self, keys: Sequence[str]) -> Self:
+        added = [name for name in other.columns if name not in self.columns]
+        items = [f"a.{n} AS {n}" for n in self.columns] + [f"b.{n} AS {n}" for n in added]
+        on = " AND ".join(self.sql.fill(Op.SAME_KEY, f"a.{key}", f"b.{key}") for key in keys)
+        how = f"LEFT JOIN {other.name} AS b ON {on}" if keys else f"CROSS JOIN {other.name} AS b"
+        query = f"SELECT {', '.join(items)} FROM {self.name} AS a {how}"
+        return self._next("joined", query, self.columns + added, other)
+
+    def stack(self, *others: Self) -> Self:
+        tables = (self, *others)
+        columns = list(dict.fromkeys(name for table in tables for name in table.columns))
+        selects = (
+            "SELECT "
+            + ", ".join(name if name in table.columns else f"NULL AS {name}" for name in columns)
+            + f" FROM {table.name}"
+            for table in tables
+        )
+        return self._next("stacked", " UNION ALL ".join(selects), columns, *others)
+
+    def repeat(self, name: str, times: int) -> Self:
+        copies = " UNION ALL ".join(f"SELECT {number} AS {name}" for number in range(times))
+        query = f"SELECT * FROM {self.name} CROSS JOIN ({copies}) AS copies"
+        return self._next("repeated", query, [*self.columns, name])
+
+    def spread(self, items: str, item: str, index: str) -> Self:
+        query = self.sql.fill(Form.SPREAD, items, item, index, self.name)
+        return self._next("spread", query, [*self.columns, item, index])
+
+    def ordered(
+        self,
+        keys: Sequence[str],
+        by: Sequence[str],
+        windows: Mapping[str, WindowColumn],
+        marks: Marks = UNMARKED,
+    ) -> Self:
+        over = Over(self.sql, keys, by)
+        return self.with_windows({name: over.window(spec) for name, spec in windows.items()})
+
+    def with_windows(self, windows: Mapping[str, str]) -> Self:
+        items = ", ".join(f"{text} AS {name}" for name, text in windows.items())
+        query = f"SELECT *, {items} FROM {self.name}"
+        return self._next("ordered", query, [*self.columns, *windows])
+
+
+class Over:
+    """The windows over one ordering."""
+
+    def __init__(self, sql: Printer, keys: Sequence[str], by: Sequence[str]) -> None:
+        partition = f"PARTITION BY {', '.join(keys)}" if keys else ""
+        order = ", ".join(sql.fill(Form.DESCENDING, name) for name in by)
+        self.sql, self.order = sql, f"{partition} ORDER BY {order}"
+        self.ties = sql.fill(Form.TIES, partition, order, ", ".join([*keys, *by]))
+
+    def window(self, spec: WindowColumn) -> str:
+        so_far = f"OVER ({self.order} RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW)"
+        total = f"SUM({spec.of})" if spec.of else "COUNT(*)"
+        through = self.sql.fill(Form.DOUBLE, f"{total} {so_far}")
+        match spec.frame:
+            case Frame.RANK:
+                return self.sql.fill(Form.DOUBLE, f"ROW_NUMBER() OVER ({self.order})")
+            case Frame.ABOVE if spec.of is None:
+                return self.sql.fill(Form.DOUBLE, f"RANK() OVER ({self.order})") + " - 1"
+            case Frame.ABOVE:
+                return f"{through} - {total} OVER ({self.ties})"
+            case Frame.THROUGH | Frame.SO_FAR:
+                return through
+            case Frame.PEAK:
+                return f"MAX({spec.of}) {so_far}"
+            case _:
+                assert_never(spec.frame)

@@ -1,0 +1,1 @@
+"""From a function of columns to a `Formula`, with the rules that every metric obeys around it."""

@@ -1,0 +1,117 @@
+"""The formula that is being written, and the words by which its function adds to it.
+
+with Draft() as draft:
+    x = draft.read(column, "x", NUMBER)
+    refuse(x < 0, "x must not be negative")
+    formula = draft.finish(mean(sqrt(x)))
+"""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Self
+
+from dfmetrics.formulas.formula import Formula
+from dfmetrics.ir.analysis import undefined_where
+from dfmetrics.ir.functions import is_nan, misuse, present, when
+from dfmetrics.ir.nodes import outermost
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.stages import ALL_ROWS, Aggregate, Rows
+from dfmetrics.ir.terms import FALSE, NULL, TRUE, Literal, Misuse, Term, Value, as_number
+
+if TYPE_CHECKING:
+    from dfmetrics.formulas.roles import Role
+
+_CURRENT: ContextVar[Draft] = ContextVar("draft")
+
+
+class Draft:
+    def __init__(self, pos_label: Term = NULL) -> None:
+        self.pos_label = pos_label
+        self.rows = ALL_ROWS
+        self.misuses: dict[Misuse, None] = {}
+        # These are tested first, since a column of the wrong type also fails the other tests.
+        self.wrong_types: dict[Misuse, None] = {}
+        self.suspects: dict[Term, Term] = {}
+        self.binary: list[Term] = []
+
+    def __enter__(self) -> Self:
+        self._token = _CURRENT.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _CURRENT.reset(self._token)
+
+    def read(self, column: Term, name: str, role: Role) -> Term:
+        """A column as its role has it. A row is left out where it is NULL, unless the role says."""
+        if not role.nullable:
+            keep_only(present(column))
+        if not role.holds.lists:
+            suspect(column.apply(Op.NUMBER), column.apply(Op.IS_FLOAT))
+        return role.read(column, name)
+
+    def finish(self, value: Term, *, per_row: bool = False) -> Formula:
+        misuses = (*self.wrong_types, *self.misuses)
+        used = None if per_row else self.rows
+        return Formula(value, used, misuses, self.suspects, tuple(self.binary))
+
+
+def current() -> Draft:
+    try:
+        return _CURRENT.get()
+    except LookupError:
+        raise TypeError(
+            "dfmetrics: mean and sum belong in a function under @define.metric"
+        ) from None
+
+
+def rows() -> Rows:
+    """The rows that the formula uses."""
+    return current().rows
+
+
+def keep_only(test: Term) -> None:
+    """Leave out the rows that fail a test. It must come before the formula's aggregates."""
+    draft = current()
+    draft.rows = draft.rows.replace(kept=draft.rows.kept & test)
+
+
+def suspect(number: Term, possible: Term = TRUE) -> None:
+    """The result is NaN if this number is, in a row that is used."""
+    if possible is not FALSE:
+        current().suspects[number] = possible & is_nan(number)
+
+
+def refuse(test: Term, message: str, *, for_type: bool = False) -> None:
+    """It is misuse if `test` holds of an option or of a row that is used."""
+    if test is TRUE:
+        raise ValueError(f"dfmetrics: {message}")
+    if not isinstance(test, Literal):
+        draft = current()
+        (draft.wrong_types if for_type else draft.misuses)[misuse(test, message)] = None
+
+
+def mean(x: Value, *, where: Term = TRUE) -> Term:
+    """The weighted mean of x over the group's rows, or over those that pass `where`.
+
+    A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
+    """
+    return _where_defined(rows().mean(as_number(x), where), x, where)
+
+
+def total(x: Value, *, where: Term = TRUE) -> Term:
+    """The weighted sum of x over the group's rows, or over those that pass `where`.
+
+    A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
+    """
+    return _where_defined(rows().sum(as_number(x) * rows().weight, where), x, where)
+
+
+def _where_defined(aggregate: Term, x: Value, where: Term) -> Term:
+    if outermost(Aggregate, as_number(x), where):
+        raise TypeError(
+            "dfmetrics: a mean or a sum cannot stand inside another; take each alone and combine "
+            "them, as in mean(x * y) - mean(x) * mean(y)"
+        )
+    undefined = undefined_where(where) | where & undefined_where(as_number(x))
+    return when(~rows().any(undefined), aggregate)

@@ -1,0 +1,162 @@
+"""A metric: a function of terms, the roles of its columns, and the values that it can take."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from inspect import Parameter
+from typing import Any, Literal, TypeAlias
+
+from dfmetrics.formulas import mistakes
+from dfmetrics.formulas.draft import Draft, keep_only
+from dfmetrics.formulas.formula import Formula
+from dfmetrics.formulas.options import class_name, flag, given, number
+from dfmetrics.formulas.roles import BINARY, PREDICTIONS, WEIGHT, Holds, Role, at_or_above
+from dfmetrics.formulas.undefined import unless_empty, unless_pos_label_is_foreign
+from dfmetrics.ir.analysis import conjuncts
+from dfmetrics.ir.functions import all_of, any_of, present
+from dfmetrics.ir.terms import NULL, TRUE, Term
+
+Direction: TypeAlias = Literal["higher", "lower", "nearer 0", "neither"]
+REQUIRED = Parameter.empty
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The values that a metric can take, and which are better."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    better: Direction = "neither"
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    """It is known by its identity: two metrics may share a name."""
+
+    function: Callable[..., Term]
+    scale: Scale
+    # False where a first-order expansion says little about the sampling error.
+    smooth: bool = True
+    # The function's parameters, with their annotations evaluated.
+    parameters: Mapping[str, Parameter] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        parameters = inspect.signature(self.function, eval_str=True).parameters
+        object.__setattr__(self, "parameters", parameters)
+        mistakes.check_parameters(self.name, parameters, self.roles)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def doc(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """The role of each column, the optional ones included."""
+        roles = {
+            name: role.as_prediction(*PREDICTIONS) if name in PREDICTIONS else role
+            for name, parameter in self.parameters.items()
+            for role in typing.get_args(parameter.annotation)
+            if isinstance(role, Role)
+        }
+        weighs_rows = not any(role.nullable or role.holds.per_row for role in roles.values())
+        return roles | ({"weight": WEIGHT} if weighs_rows else {})
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns that a call must give, in order."""
+        return [p.name for p in self.parameters.values() if p.kind is not p.KEYWORD_ONLY]
+
+    @cached_property
+    def optional_columns(self) -> list[str]:
+        return [name for name in self.roles if name not in self.columns]
+
+    @cached_property
+    def options(self) -> dict[str, Any]:
+        """Each option's default, or REQUIRED."""
+        own = {name: p.default for name, p in self.parameters.items() if name not in self.roles}
+        return {"pos_label": None} | own if self.holds(Holds.BINARY) else own
+
+    def holds(self, kind: Holds) -> list[str]:
+        """The columns that hold this."""
+        return [name for name in self.columns if self.roles[name].holds is kind]
+
+    @property
+    def per_row(self) -> bool:
+        """Whether it has a value for each row, and not for each group."""
+        return any(role.holds.per_row for role in self.roles.values())
+
+    @property
+    def per_query(self) -> bool:
+        """Whether a group is one query, whose rows are its documents."""
+        return any(self.roles[name].nullable for name in self.columns)
+
+    @property
+    def predicted_labels(self) -> list[str]:
+        """The columns that a threshold can make from scores."""
+        labels = self.holds(Holds.LABELS) + self.holds(Holds.BINARY)
+        return [name for name in labels if self.roles[name].predicts]
+
+    def roles_at(self, threshold: Term) -> dict[str, Role]:
+        """With a threshold, the predicted labels are scores, and the other labels are binary."""
+        if threshold is NULL:
+            return self.roles
+        binary = dict.fromkeys(self.holds(Holds.LABELS), BINARY)
+        return self.roles | binary | dict.fromkeys(self.predicted_labels, at_or_above(threshold))
+
+    def title(self, options: Mapping[str, object]) -> str:
+        k = options.get("k")
+        return self.name if k is None else f"{self.name}@{k}"
+
+    def formula(
+        self, arguments: Mapping[str, object], *, threshold: Term = NULL, keep: Term = TRUE
+    ) -> Formula:
+        """The metric over given columns and options, on the rows that pass `keep`."""
+        terms = tuple((name, given(value)) for name, value in arguments.items())
+        return _formula(self, terms, threshold, keep)
+
+
+@lru_cache(maxsize=1024)
+def _formula(
+    metric: Metric, given_terms: tuple[tuple[str, Term], ...], threshold: Term, keep: Term
+) -> Formula:
+    arguments = dict(given_terms)
+    columns = {
+        name: arguments[name] for name in metric.roles if arguments.get(name, NULL) is not NULL
+    }
+    roles = {name: role for name, role in metric.roles_at(threshold).items() if name in columns}
+
+    with Draft(class_name(arguments.get("pos_label"), "pos_label")) as draft:
+        inputs = {name: draft.read(columns[name], name, role) for name, role in roles.items()}
+        if metric.per_query:
+            keep_only(any_of(present(columns[name]) for name in metric.columns))
+        draft.binary = [inputs[name] for name in metric.holds(Holds.BINARY)]
+        draft.rows = draft.rows.replace(kept=all_of(conjuncts(draft.rows.kept & keep)))
+        for name, default in metric.options.items():
+            inputs[name] = _option(metric, name, arguments.get(name, default))
+        own = {name: term for name, term in inputs.items() if name in metric.parameters}
+        value = mistakes.traced(metric.function, own, per_row=metric.per_row)
+        if not metric.per_row:
+            binary = [columns[name] for name, role in roles.items() if role.holds is Holds.BINARY]
+            value = unless_empty(value, draft.rows)
+            value = unless_pos_label_is_foreign(value, draft.rows, binary, draft.pos_label)
+        return draft.finish(value, per_row=metric.per_row)
+
+
+def _option(metric: Metric, name: str, value: object) -> Term:
+    """An option whose default is a number or a boolean must be one too."""
+    default = metric.options[name]
+    if value is REQUIRED:
+        raise TypeError(f"dfmetrics: {metric.name} needs the option {name}; pass it by name")
+    if isinstance(default, bool):
+        return flag(value, name)
+    is_number = default is REQUIRED and metric.parameters[name].annotation in (int, float)
+    return number(value, name) if is_number or isinstance(default, int | float) else given(value)

@@ -1,0 +1,78 @@
+"""Mistakes in the definition of a metric, each with a message that says what to write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from inspect import Parameter
+
+from dfmetrics.ir.analysis import is_call
+from dfmetrics.ir.datatypes import BOOLEAN
+from dfmetrics.ir.nodes import everywhere, walk
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.stages import Aggregate
+from dfmetrics.ir.terms import NULL, Call, Column, Term, as_number, type_of
+
+_WORDS = "+ - * / ** abs(), comparisons, & | ~, and the functions of dfmetrics.define"
+_ARITHMETIC = frozenset(op for op in Op if op.definition.slope and op.definition.gives)
+_ORDERINGS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE})
+
+
+def check_parameters(
+    name: str, parameters: Mapping[str, Parameter], roles: Collection[str]
+) -> None:
+    def mistake(text: str) -> TypeError:
+        return TypeError(f"dfmetrics: in {name}, {text}")
+
+    for each in parameters.values():
+        is_option = each.kind is each.KEYWORD_ONLY
+        if each.name in ("weight", "pos_label"):
+            raise mistake(f"leave out {each.name}; a metric gets it, and applies it, by itself")
+        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD, each.POSITIONAL_ONLY):
+            raise mistake(f"{each.name} must be one plain parameter; name each column and option")
+        if not is_option and (each.name not in roles or each.default is not each.empty):
+            raise mistake(
+                f"{each.name} is neither a column nor an option; annotate a column as "
+                "define.Number, define.Probability, define.Binary or define.Label, with no "
+                "default, and put an option after *"
+            )
+        if is_option and each.name in roles and each.default is not NULL:
+            raise mistake(f"{each.name} is a column; move it before the *, with no default")
+    if all(each.kind is each.KEYWORD_ONLY for each in parameters.values()):
+        raise mistake("no parameter is a column; add one, such as y_true: define.Number")
+
+
+def traced(function: Callable[..., Term], inputs: Mapping[str, Term], *, per_row: bool) -> Term:
+    """What a formula's function makes of terms."""
+
+    def mistake(text: str) -> TypeError:
+        return TypeError(f"dfmetrics: in {function.__name__}, {text}")
+
+    try:
+        value = function(**inputs)
+    except (TypeError, AttributeError) as error:
+        if str(error).startswith("dfmetrics: "):
+            raise
+        raise mistake(f"{error}; a formula is written with {_WORDS}") from error
+    if not isinstance(value, Term):
+        raise mistake(f"the result is {type(value).__name__}; return define.mean(...) or the like")
+    if per_row:
+        return value
+    outside = walk(value, stop=lambda part: isinstance(part, Aggregate))
+    if Aggregate not in value.node_types or any(isinstance(part, Column) for part in outside):
+        raise mistake(
+            "the result is not aggregated; put every column inside define.mean(...) or "
+            "define.sum(...)"
+        )
+    for call in everywhere(Call, value):
+        if problem := _mismatch(call):
+            raise mistake(problem)
+    return as_number(value)
+
+
+def _mismatch(call: Call) -> str | None:
+    if call.op in _ARITHMETIC | _ORDERINGS and any(isinstance(x, Column) for x in call.operands):
+        return "a label is used as a number; compare it with ==, or annotate it as define.Number"
+    tests = call.operands if is_call(call, Op.AND, Op.OR, Op.NOT) else ()
+    if any(type_of(test) not in (BOOLEAN, None) for test in tests if test is not NULL):
+        return "&, | and ~ are given a number; write each test in parentheses, as (x > 0) & (y > 0)"
+    return None

@@ -1,0 +1,1 @@
+"""Variances, intervals and tests, as more terms for the planner to compute."""

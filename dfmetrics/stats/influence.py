@@ -1,0 +1,172 @@
+"""Standard errors by the delta method, derived from a formula's own sums.
+
+A metric is a function of sums, and each sum is a function of the rows' weights. A row's influence
+is its weight times the metric's derivative by that weight. The variance is the sum of the squared
+influences of the units, which are rows or clusters. For ROC AUC this is DeLong's estimator.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from dfmetrics.formulas.formula import Formula
+from dfmetrics.ir.analysis import conjuncts, resolve_shortcuts
+from dfmetrics.ir.functions import all_of, coalesce, greatest, indicator, total_of, when
+from dfmetrics.ir.labels import same
+from dfmetrics.ir.nodes import Node, everywhere, outermost, rewriter
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.orders import windows
+from dfmetrics.ir.stages import (
+    ALL_ROWS,
+    CELL_WEIGHT,
+    Aggregate,
+    Cells,
+    Classes,
+    Count,
+    OfClass,
+    Order,
+    Reducer,
+    Rows,
+    Span,
+    Units,
+    Window,
+)
+from dfmetrics.ir.terms import NULL, ONE, TRUE, ZERO, Call, Literal, Term
+from dfmetrics.stats.derivatives import derivative
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Part of a row's influence: `factor`, a constant of the group, times `term`."""
+
+    factor: Term
+    term: Term
+    where: Term
+    # The stage that `term` is read in, and the rows that it stands on.
+    stage: Rows | Order | Classes
+    rows: Rows
+
+    def __neg__(self) -> Piece:
+        return replace(self, factor=-self.factor)
+
+
+def influence(formula: Formula) -> list[Piece]:
+    value = rewriter(_plainer)(resolve_shortcuts(formula.value, builtins=False))
+    return [
+        piece
+        for total in outermost(Aggregate, value)
+        if (factor := derivative(value, total)) is not ZERO
+        for piece in _pieces(factor, total)
+    ]
+
+
+def _plainer(node: Node) -> Node | None:
+    match node:
+        case Aggregate():
+            return node
+        # Where the metric is undefined, so is its interval.
+        case Call(Op.WHEN, (_, defined, otherwise)) if otherwise is NULL:
+            return rewriter(_plainer)(defined)
+        # A ratio of two means is the ratio of their sums, whose derivative is shorter.
+        case Call(Op.DIV, (Call(Op.DIV, (a, count)), Call(Op.DIV, (b, other)))) if count is other:
+            return a / b
+    return None
+
+
+def _pieces(factor: Term, total: Aggregate) -> Iterator[Piece]:
+    match total.how, total.over:
+        case Reducer.SUM, Rows() as rows:
+            # A mean inside the term is the centre of a variance, whose derivative by it is 0.
+            yield Piece(factor, total.value, total.where, rows, rows)
+        case Reducer.SUM, Order() as order:
+            yield from _of_order(factor, order, total.where, total.value)
+        case Reducer.SUM, Classes() as classes:
+            yield from _of_classes(factor, classes, total.where, total.value)
+        case _:
+            raise ValueError(
+                f"dfmetrics: a {total.how!r} has no known derivative, so the metric has no sound "
+                "interval; evaluate it without ci"
+            )
+
+
+def _of_order(factor: Term, order: Order, where: Term, term: Term) -> Iterator[Piece]:
+    """A row counts directly, and through the running sums of the rows that it ranks above."""
+    rows, moved = order.rows, term
+    for window in windows((Span.ABOVE, Span.THROUGH), term):
+        scale, effect = _without_constant(derivative(term, window))
+        effect = effect.of if isinstance(effect, Window) and effect.span is Span.SHARE else effect
+        unaffected = order.through(effect) if window.span is Span.ABOVE else order.above(effect)
+        moved -= scale * window.of * unaffected
+        weight = factor * scale * _everywhere(order, effect, where)
+        match window.of:
+            case Call(Op.INDICATOR, (test,)):
+                # Spelt as a count, it merges with the formula's own.
+                yield Piece(weight, ONE, all_of(conjuncts(rows.kept & test)), rows, rows)
+            case summed:
+                yield Piece(weight, summed, rows.kept, rows, rows)
+    yield Piece(factor, moved, TRUE, order, rows)
+
+
+def _everywhere(order: Order, effect: Term, where: Term) -> Term:
+    """What a running sum of effects comes to. They are 0 outside `where`."""
+    is_shared = any(each.span is Span.SHARE for each in everywhere(Window, effect))
+    return order.sum(effect if is_shared else order.share(effect), where)
+
+
+def _without_constant(term: Term) -> tuple[Term, Term]:
+    """So that running sums that differ by a constant factor are computed once."""
+    match term:
+        case Call(Op.MUL, (rest, Literal() as constant)):
+            return constant, rest
+    return ONE, term
+
+
+def _of_classes(factor: Term, classes: Classes, where: Term, term: Term) -> Iterator[Piece]:
+    """A row counts towards its actual class and its predicted one. The term lacks the weight."""
+    y, p = classes.actual, classes.predicted
+
+    def effect(count: Count, label: Term) -> Term:
+        slope = when(where, derivative(term, classes.tally(count)), 0)
+        return slope if isinstance(slope, Literal) else coalesce(OfClass(classes, label, slope), 0)
+
+    moved = effect(Count.ACTUAL, y) + effect(Count.PREDICTED, p)
+    moved += indicator(same(y, p)) * effect(Count.HITS, y)
+    if moved is not ZERO:
+        yield Piece(factor, moved, classes.rows.kept, classes, classes.rows)
+
+
+def variance(pieces: Sequence[Piece], cluster: Term | None) -> Term:
+    factors: dict[Piece, Term] = {}
+    for piece in pieces:
+        key = replace(piece, factor=ONE)
+        factors[key] = factors.get(key, ZERO) + piece.factor
+    products = (
+        factors[a] * factors[b] * _product(a, b, cluster) * (1 if a is b else 2)
+        for a, b in itertools.combinations_with_replacement(factors, 2)
+    )
+    return greatest(coalesce(total_of([each for each in products if each is not ZERO]), 0), 0)
+
+
+def _product(a: Piece, b: Piece, cluster: Term | None) -> Term:
+    """The sum over units of the product of two pieces' terms."""
+    if cluster is not None:
+        return Units(cluster).sum(_in_cluster(a) * _in_cluster(b))
+    tests = dict.fromkeys(conjuncts(a.where & b.where))
+    if any(~test in tests for test in tests):
+        return ZERO
+    if isinstance(a.stage, Classes) and isinstance(b.stage, Classes):
+        # Rows with the same labels have the same influence, so each cell is looked up once.
+        labels = dict.fromkeys(x for s in (a.stage, b.stage) for x in (s.actual, s.predicted))
+        cells = Cells(Rows(all_of(tests), a.rows.weight**2), tuple(labels))
+        return cells.sum(CELL_WEIGHT * a.term * b.term)
+    stage = next((s for s in (a.stage, b.stage) if isinstance(s, Order)), ALL_ROWS)
+    return stage.sum(a.term * b.term, all_of(tests))
+
+
+def _in_cluster(piece: Piece) -> Term:
+    if isinstance(piece.stage, Classes):
+        return ALL_ROWS.sum(piece.rows.weight * piece.term, piece.where)
+    stage = piece.stage if isinstance(piece.stage, Order) else ALL_ROWS
+    return stage.sum(piece.term, piece.where)
