@@ -6,7 +6,6 @@ from dfmetrics.api.drift import *  # noqa: F403
 from dfmetrics.api.evaluate import evaluate
 from dfmetrics.api.failures import *  # noqa: F403
 from dfmetrics.api.over_time import *  # noqa: F403
-from dfmetrics.api.page import *  # noqa: F403
 from dfmetrics.api.register import macro_sql, register
 from dfmetrics.api.run_files import read_qrels, read_run
 from dfmetrics.api.runs import compare_runs, evaluate_run
@@ -111,6 +110,7 @@ from dfmetrics.metrics.vectors import (
     euclidean_distance,
     manhattan_distance,
 )
+from dfmetrics.page import *  # noqa: F403
 
 __all__ = [
     "accuracy",

@@ -10,7 +10,6 @@ from dfmetrics.api.drift import *
 from dfmetrics.api.evaluate import evaluate as evaluate
 from dfmetrics.api.failures import *
 from dfmetrics.api.over_time import *
-from dfmetrics.api.page import *
 from dfmetrics.api.register import macro_sql as macro_sql
 from dfmetrics.api.register import register as register
 from dfmetrics.api.run_files import read_qrels as read_qrels
@@ -25,6 +24,7 @@ from dfmetrics.api.tables import roc_curve as roc_curve
 from dfmetrics.api.tables import threshold_table as threshold_table
 from dfmetrics.api.to_sql import to_sql as to_sql
 from dfmetrics.hints import sql as sql
+from dfmetrics.page import *
 
 def mae(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Mean absolute error: `mean(|y_true - y_pred|)`.

@@ -383,6 +383,8 @@ COMMENT ON MACRO dfmetrics_screen_as_precision_score IS 'Fails on misused column
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   CASE
+    WHEN beta IS NULL
+    THEN ERROR('dfmetrics: beta must be a number')
     WHEN dfmetrics_is_text(beta)
     THEN ERROR('dfmetrics: beta must be a number')
     WHEN TRY_CAST(beta AS DOUBLE) IS NULL

@@ -345,6 +345,8 @@ COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused colu
 
 CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_interval_score(alpha) AS
   CASE
+    WHEN alpha IS NULL
+    THEN ERROR('dfmetrics: alpha must be a number')
     WHEN dfmetrics_is_text(alpha)
     THEN ERROR('dfmetrics: alpha must be a number')
     WHEN TRY_CAST(alpha AS DOUBLE) IS NULL

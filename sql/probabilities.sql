@@ -510,6 +510,8 @@ COMMENT ON MACRO dfmetrics_screen_as_multiclass_log_loss IS 'Fails on misused co
 
 CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
   CASE
+    WHEN k IS NULL
+    THEN ERROR('dfmetrics: k must be a number')
     WHEN dfmetrics_is_text(k)
     THEN ERROR('dfmetrics: k must be a number')
     WHEN TRY_CAST(k AS DOUBLE) IS NULL

@@ -398,6 +398,8 @@ COMMENT ON MACRO dfmetrics_check_k_of_ap IS 'Fails on a bad option. [dfmetrics f
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_relevance(min_relevance) AS
   CASE
+    WHEN min_relevance IS NULL
+    THEN ERROR('dfmetrics: min_relevance must be a number')
     WHEN dfmetrics_is_text(min_relevance)
     THEN ERROR('dfmetrics: min_relevance must be a number')
     WHEN TRY_CAST(min_relevance AS DOUBLE) IS NULL
@@ -482,6 +484,8 @@ COMMENT ON MACRO dfmetrics_check_gain IS 'Fails on a bad option. [dfmetrics form
 
 CREATE OR REPLACE MACRO dfmetrics_check_persistence(persistence) AS
   CASE
+    WHEN persistence IS NULL
+    THEN ERROR('dfmetrics: persistence must be a number')
     WHEN dfmetrics_is_text(persistence)
     THEN ERROR('dfmetrics: persistence must be a number')
     WHEN TRY_CAST(persistence AS DOUBLE) IS NULL

@@ -247,9 +247,14 @@ COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and
 
 CREATE OR REPLACE MACRO dfmetrics_check_skip_zeros(skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(skip_zeros) OR skip_zeros IS NULL
+    WHEN dfmetrics_is_text(skip_zeros)
+    OR NOT COALESCE(TRY_CAST(skip_zeros AS DOUBLE) = 0 OR TRY_CAST(skip_zeros AS DOUBLE) = 1, FALSE)
     THEN ERROR('dfmetrics: skip_zeros must be true or false')
-    WHEN TRY_CAST(skip_zeros AS BOOLEAN) IS NULL
+    WHEN NOT COALESCE(
+      CAST(TRY_CAST(skip_zeros AS BOOLEAN) AS DOUBLE) = 0
+      OR CAST(TRY_CAST(skip_zeros AS BOOLEAN) AS DOUBLE) = 1,
+      FALSE
+    )
     THEN ERROR('dfmetrics: skip_zeros must be true or false')
     ELSE FALSE
   END;
@@ -650,6 +655,8 @@ COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tell
 
 CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
   CASE
+    WHEN alpha IS NULL
+    THEN ERROR('dfmetrics: alpha must be a number')
     WHEN dfmetrics_is_text(alpha)
     THEN ERROR('dfmetrics: alpha must be a number')
     WHEN TRY_CAST(alpha AS DOUBLE) IS NULL
@@ -663,6 +670,8 @@ COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics for
 
 CREATE OR REPLACE MACRO dfmetrics_check_delta(delta) AS
   CASE
+    WHEN delta IS NULL
+    THEN ERROR('dfmetrics: delta must be a number')
     WHEN dfmetrics_is_text(delta)
     THEN ERROR('dfmetrics: delta must be a number')
     WHEN TRY_CAST(delta AS DOUBLE) IS NULL
@@ -781,6 +790,8 @@ COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns
 
 CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
   CASE
+    WHEN power IS NULL
+    THEN ERROR('dfmetrics: power must be a number')
     WHEN dfmetrics_is_text(power)
     THEN ERROR('dfmetrics: power must be a number')
     WHEN TRY_CAST(power AS DOUBLE) IS NULL
@@ -801,6 +812,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN power IS NULL AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: power must be a number')
     WHEN dfmetrics_is_text(power) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: power must be a number')
     WHEN (
@@ -850,6 +863,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     WHEN dfmetrics_is_text(ANY_VALUE(weight))
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN power IS NULL
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: power must be a number')
     WHEN dfmetrics_is_text(power)
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: power must be a number')

@@ -379,6 +379,8 @@ COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells 
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   CASE
+    WHEN beta IS NULL
+    THEN ERROR('dfmetrics: beta must be a number')
     WHEN dfmetrics_is_text(beta)
     THEN ERROR('dfmetrics: beta must be a number')
     WHEN TRY_CAST(beta AS DOUBLE) IS NULL
@@ -508,6 +510,8 @@ COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and t
 
 CREATE OR REPLACE MACRO dfmetrics_check_fraction(fraction) AS
   CASE
+    WHEN fraction IS NULL
+    THEN ERROR('dfmetrics: fraction must be a number')
     WHEN dfmetrics_is_text(fraction)
     THEN ERROR('dfmetrics: fraction must be a number')
     WHEN TRY_CAST(fraction AS DOUBLE) IS NULL
@@ -521,6 +525,8 @@ COMMENT ON MACRO dfmetrics_check_fraction IS 'Fails on a bad option. [dfmetrics 
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_precision(min_precision) AS
   CASE
+    WHEN min_precision IS NULL
+    THEN ERROR('dfmetrics: min_precision must be a number')
     WHEN dfmetrics_is_text(min_precision)
     THEN ERROR('dfmetrics: min_precision must be a number')
     WHEN TRY_CAST(min_precision AS DOUBLE) IS NULL
@@ -534,6 +540,8 @@ COMMENT ON MACRO dfmetrics_check_min_precision IS 'Fails on a bad option. [dfmet
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_recall(min_recall) AS
   CASE
+    WHEN min_recall IS NULL
+    THEN ERROR('dfmetrics: min_recall must be a number')
     WHEN dfmetrics_is_text(min_recall)
     THEN ERROR('dfmetrics: min_recall must be a number')
     WHEN TRY_CAST(min_recall AS DOUBLE) IS NULL
@@ -708,6 +716,8 @@ COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and 
 
 CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
   CASE
+    WHEN bins IS NULL
+    THEN ERROR('dfmetrics: bins must be a number')
     WHEN dfmetrics_is_text(bins)
     THEN ERROR('dfmetrics: bins must be a number')
     WHEN TRY_CAST(bins AS DOUBLE) IS NULL

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dfmetrics.ir import functions
 from dfmetrics.ir.datatypes import BOOLEAN
 from dfmetrics.ir.stages import Aggregate
-from dfmetrics.ir.terms import Term, Value, as_number, lift, type_of
+from dfmetrics.ir.terms import Column, Term, Value, as_number, lift, type_of
 
 
 def when(test: Term, then: Value, otherwise: Value) -> Term:
     """`then` where the test holds, and `otherwise` where it does not."""
-    if type_of(lift(test)) is not BOOLEAN:
+    if not isinstance(test, Term) or type_of(test) != BOOLEAN:
         raise TypeError(
             "dfmetrics: when takes a test first; write a comparison such as x > 0, or annotate "
             "the column as define.Binary"
@@ -20,9 +20,11 @@ def when(test: Term, then: Value, otherwise: Value) -> Term:
             "dfmetrics: when chooses between two numbers; to leave rows out, write "
             "define.mean(x, where=test)"
         )
-    if type_of(lift(then)) is type_of(lift(otherwise)):
-        return functions.when(lift(test), then, otherwise)
-    return functions.when(lift(test), as_number(then), as_number(otherwise))
+    if any(isinstance(x, Column) and x.dtype != BOOLEAN for x in (then, otherwise)):
+        raise TypeError("a label is used as a number; compare it with ==")
+    if type_of(lift(then)) != type_of(lift(otherwise)):
+        then, otherwise = as_number(then), as_number(otherwise)
+    return _where_defined(functions.when(test, then, otherwise), test)
 
 
 def sqrt(x: Value) -> Term:
@@ -32,15 +34,15 @@ def sqrt(x: Value) -> Term:
 
 def least(a: Value, b: Value) -> Term:
     """The lesser of two numbers."""
-    return _where_both(a, b, functions.least(a, b))
+    return _where_defined(functions.least(a, b), a, b)
 
 
 def greatest(a: Value, b: Value) -> Term:
     """The greater of two numbers."""
-    return _where_both(a, b, functions.greatest(a, b))
+    return _where_defined(functions.greatest(a, b), a, b)
 
 
-def _where_both(a: Value, b: Value, chosen: Term) -> Term:
-    # Engines differ on NULL, which only an aggregate can be here: a row's own NULL voids its group.
-    totals = (x for x in map(lift, (a, b)) if Aggregate in x.node_types)
+def _where_defined(chosen: Term, *operands: Value) -> Term:
+    """A choice would hide an undefined aggregate. A row's own NULL already voids its group."""
+    totals = (x for x in map(lift, operands) if Aggregate in x.node_types)
     return functions.when(functions.all_of(map(functions.present, totals)), chosen)

@@ -13,11 +13,23 @@ from typing import TYPE_CHECKING, Self
 
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.ir.analysis import undefined_where
+from dfmetrics.ir.datatypes import BOOLEAN
 from dfmetrics.ir.functions import is_nan, misuse, present, when
 from dfmetrics.ir.nodes import outermost
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Aggregate, Rows
-from dfmetrics.ir.terms import FALSE, NULL, TRUE, Literal, Misuse, Term, Value, as_number
+from dfmetrics.ir.terms import (
+    FALSE,
+    NULL,
+    ONE,
+    TRUE,
+    Literal,
+    Misuse,
+    Term,
+    Value,
+    as_number,
+    type_of,
+)
 
 if TYPE_CHECKING:
     from dfmetrics.formulas.roles import Role
@@ -33,6 +45,7 @@ class Draft:
         # These are tested first, since a column of the wrong type also fails the other tests.
         self.wrong_types: dict[Misuse, None] = {}
         self.suspects: dict[Term, Term] = {}
+        self.unsound = FALSE
         self.binary: list[Term] = []
 
     def __enter__(self) -> Self:
@@ -53,7 +66,7 @@ class Draft:
     def finish(self, value: Term, *, per_row: bool = False) -> Formula:
         misuses = (*self.wrong_types, *self.misuses)
         used = None if per_row else self.rows
-        return Formula(value, used, misuses, self.suspects, tuple(self.binary))
+        return Formula(value, used, misuses, self.suspects, tuple(self.binary), self.unsound)
 
 
 def current() -> Draft:
@@ -76,6 +89,11 @@ def keep_only(test: Term) -> None:
     draft.rows = draft.rows.replace(kept=draft.rows.kept & test)
 
 
+def forgo_interval(where: Term = TRUE) -> None:
+    """The metric has no sound interval, or none where this holds of its options."""
+    current().unsound |= where
+
+
 def suspect(number: Term, possible: Term = TRUE) -> None:
     """The result is NaN if this number is, in a row that is used."""
     if possible is not FALSE:
@@ -96,7 +114,7 @@ def mean(x: Value, *, where: Term = TRUE) -> Term:
 
     A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
     """
-    return _where_defined(rows().mean(as_number(x), where), x, where)
+    return when(_is_defined(x, where), rows().mean(as_number(x), where))
 
 
 def total(x: Value, *, where: Term = TRUE) -> Term:
@@ -104,14 +122,21 @@ def total(x: Value, *, where: Term = TRUE) -> Term:
 
     A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
     """
-    return _where_defined(rows().sum(as_number(x) * rows().weight, where), x, where)
+    x = ONE if type(x) is int and x == 1 else x
+    return when(_is_defined(x, where), rows().sum(as_number(x) * rows().weight, where))
 
 
-def _where_defined(aggregate: Term, x: Value, where: Term) -> Term:
+def _is_defined(x: Value, where: Term) -> Term:
+    if not isinstance(x, Term) or not isinstance(where, Term) or type_of(where) != BOOLEAN:
+        raise TypeError(
+            "dfmetrics: mean and sum take a column's parameter or what is computed from it, and "
+            "where takes a test. A name, `in`, `is` or a look-up in a dict cannot read a column; "
+            "write (y == 1) | (y == 2), or define.when(y == 1, a, b)"
+        )
     if outermost(Aggregate, as_number(x), where):
         raise TypeError(
             "dfmetrics: a mean or a sum cannot stand inside another; take each alone and combine "
             "them, as in mean(x * y) - mean(x) * mean(y)"
         )
     undefined = undefined_where(where) | where & undefined_where(as_number(x))
-    return when(~rows().any(undefined), aggregate)
+    return ~rows().any(undefined)

@@ -25,6 +25,8 @@ class Formula:
     suspects: Mapping[Term, Term] = field(default_factory=dict)
     # The test for the positive class in each binary column, in order.
     binary: tuple[Term, ...] = ()
+    # True where, with these options, it has no sound interval.
+    unsound: Term = FALSE
 
     def result(self, *, builtins: bool = True) -> Term:
         """The value, NaN where an input is, and an error on misuse.

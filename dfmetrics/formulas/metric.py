@@ -12,14 +12,14 @@ from inspect import Parameter
 from typing import Any, Literal, TypeAlias
 
 from dfmetrics.formulas import mistakes
-from dfmetrics.formulas.draft import Draft, keep_only
+from dfmetrics.formulas.draft import Draft, forgo_interval, keep_only, refuse
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.options import class_name, flag, given, number
 from dfmetrics.formulas.roles import BINARY, PREDICTIONS, WEIGHT, Holds, Role, at_or_above
 from dfmetrics.formulas.undefined import unless_empty, unless_pos_label_is_foreign
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, any_of, present
-from dfmetrics.ir.terms import NULL, TRUE, Term
+from dfmetrics.ir.terms import NULL, TRUE, Term, lift
 
 Direction: TypeAlias = Literal["higher", "lower", "nearer 0", "neither"]
 REQUIRED = Parameter.empty
@@ -136,6 +136,7 @@ def _formula(
 
     with Draft(class_name(arguments.get("pos_label"), "pos_label")) as draft:
         inputs = {name: draft.read(columns[name], name, role) for name, role in roles.items()}
+        forgo_interval(lift(not metric.smooth))
         if metric.per_query:
             keep_only(any_of(present(columns[name]) for name in metric.columns))
         draft.binary = [inputs[name] for name in metric.holds(Holds.BINARY)]
@@ -156,7 +157,10 @@ def _option(metric: Metric, name: str, value: object) -> Term:
     default = metric.options[name]
     if value is REQUIRED:
         raise TypeError(f"dfmetrics: {metric.name} needs the option {name}; pass it by name")
-    if isinstance(default, bool):
+    annotation = metric.parameters[name].annotation if default is REQUIRED else type(default)
+    if annotation is bool:
         return flag(value, name)
-    is_number = default is REQUIRED and metric.parameters[name].annotation in (int, float)
-    return number(value, name) if is_number or isinstance(default, int | float) else given(value)
+    if annotation not in (int, float):
+        return given(value)
+    refuse(~present(given(value)), f"{name} must be a number", for_type=True)
+    return number(value, name)

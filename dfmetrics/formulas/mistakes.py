@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from inspect import Parameter
 
-from dfmetrics.ir.analysis import is_call
-from dfmetrics.ir.datatypes import BOOLEAN
-from dfmetrics.ir.nodes import everywhere, walk
+from dfmetrics.ir.datatypes import BOOLEAN, FLOAT
+from dfmetrics.ir.nodes import Node, walk
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import Aggregate
-from dfmetrics.ir.terms import NULL, Call, Column, Term, as_number, type_of
+from dfmetrics.ir.stages import Aggregate, Reducer
+from dfmetrics.ir.terms import NULL, Call, Column, Shortcut, Term, as_number, type_of
 
 _WORDS = "+ - * / ** abs(), comparisons, & | ~, and the functions of dfmetrics.define"
 _ARITHMETIC = frozenset(op for op in Op if op.definition.slope and op.definition.gives)
@@ -52,27 +52,37 @@ def traced(function: Callable[..., Term], inputs: Mapping[str, Term], *, per_row
     except (TypeError, AttributeError) as error:
         if str(error).startswith("dfmetrics: "):
             raise
-        raise mistake(f"{error}; a formula is written with {_WORDS}") from error
+        problem = re.sub("'(Call|Column|Option|Literal|Use)'( object)?", "a column", str(error))
+        raise mistake(f"{problem}; a formula is written with {_WORDS}") from error
     if not isinstance(value, Term):
         raise mistake(f"the result is {type(value).__name__}; return define.mean(...) or the like")
     if per_row:
         return value
     outside = walk(value, stop=lambda part: isinstance(part, Aggregate))
-    if Aggregate not in value.node_types or any(isinstance(part, Column) for part in outside):
+    if any(isinstance(part, Column) for part in outside):
         raise mistake(
             "the result is not aggregated; put every column inside define.mean(...) or "
             "define.sum(...)"
         )
-    for call in everywhere(Call, value):
-        if problem := _mismatch(call):
+    for node in walk(value):
+        if problem := _mismatch(node):
             raise mistake(problem)
     return as_number(value)
 
 
-def _mismatch(call: Call) -> str | None:
-    if call.op in _ARITHMETIC | _ORDERINGS and any(isinstance(x, Column) for x in call.operands):
+def _mismatch(node: Node) -> str | None:
+    """Only a label reaches a formula as a bare column of a type other than boolean."""
+    numbers: Sequence[Term] = ()
+    tests: Sequence[Term] = ()
+    match node:
+        case Aggregate(Reducer.SUM | Reducer.MEAN):
+            numbers = [node.value]
+        case Call(Op.AND | Op.OR | Op.NOT):
+            tests = node.operands
+        case Call(op) if op in _ARITHMETIC | _ORDERINGS:
+            numbers = node.operands
+    if any(isinstance(x, Column) and x.dtype != BOOLEAN for x in (*numbers, *tests)):
         return "a label is used as a number; compare it with ==, or annotate it as define.Number"
-    tests = call.operands if is_call(call, Op.AND, Op.OR, Op.NOT) else ()
-    if any(type_of(test) not in (BOOLEAN, None) for test in tests if test is not NULL):
+    if any(type_of(x) == FLOAT or isinstance(x, Shortcut) for x in tests):
         return "&, | and ~ are given a number; write each test in parentheses, as (x > 0) & (y > 0)"
     return None

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from dfmetrics.formulas.draft import refuse
-from dfmetrics.ir.functions import any_of, each_item, floor, length, present, text
+from dfmetrics.ir.functions import any_of, coalesce, each_item, floor, length, present, text
 from dfmetrics.ir.labels import is_text
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import ITEM, TRUE, Literal, Term
@@ -42,7 +42,8 @@ def number(option: object, name: str) -> Term:
 
 def flag(option: object, name: str) -> Term:
     x = given(option)
-    refuse(is_text(x) | ~present(x), f"{name} must be true or false", for_type=True)
+    is_bit = coalesce(x.apply(Op.NUMBER).eq(0) | x.apply(Op.NUMBER).eq(1), False)
+    refuse(is_text(x) | ~is_bit, f"{name} must be true or false", for_type=True)
     return x.apply(Op.IS_ONE)
 
 

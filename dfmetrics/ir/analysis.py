@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from dfmetrics.ir.functions import any_of, when
+from dfmetrics.ir.functions import any_of, present, when
 from dfmetrics.ir.nodes import Node, Rewrite, outermost, rewriter, walk
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import (
@@ -117,6 +117,9 @@ def undefined_where(term: Term) -> Term:
                 return undefined(test) | when(test, undefined(then), undefined(otherwise))
             case Call(Op.COALESCE, (first, second)):
                 return undefined(first) & undefined(second)
+            case Call(Op.AND | Op.OR, (first, second)):
+                # One side may settle it, and so guard the other.
+                return (undefined(first) | undefined(second)) & ~present(part)
             case Call(op, operands):
                 own = op.definition.undefined
                 return any_of(map(undefined, operands)) | (own(*operands) if own else FALSE)

@@ -12,7 +12,18 @@ from collections.abc import Callable
 from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, STRING, DataType, Kind
 from dfmetrics.ir.functions import all_of, any_of, each_item, floor, present, text, when
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import ITEM, NULL, Literal, Phrase, Term, type_of
+from dfmetrics.ir.terms import (
+    ITEM,
+    NULL,
+    Call,
+    Column,
+    Literal,
+    Option,
+    Phrase,
+    Term,
+    as_number,
+    type_of,
+)
 
 
 def phrase(gives: DataType) -> Callable[[Callable[..., Term]], Phrase]:
@@ -54,6 +65,25 @@ def same(a: Term, b: Term) -> Term:
     as_numbers = whole(a).eq(whole(b))
     mixed = when(is_text(a) | is_text(b), spelling(a).eq(spelling(b)), as_numbers)
     return when(is_text(a) & is_text(b), text(a).eq(text(b)), mixed)
+
+
+def equal(a: Term, b: Term) -> Term:
+    """What `==` means: one class where a side is a label, and otherwise one value."""
+    label, other = (a, b) if isinstance(a, Column) else (b, a)
+    if isinstance(label, Column):
+        match other:
+            case Call(Op.NUMBER, (Option() as option,)):
+                other = option
+            case Literal(float(value)) if not value.is_integer():
+                raise TypeError("a label is compared with a fraction")
+            case Call() if type_of(other) != BOOLEAN:
+                raise TypeError("a label is compared with a number; make both Labels, or Numbers")
+        return same(label, other)
+    if all(isinstance(side, Option | Literal) for side in (a, b)) and STRING in map(
+        type_of, (a, b)
+    ):
+        return same(a, b)
+    return as_number(a).eq(as_number(b))
 
 
 @phrase(BOOLEAN)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -43,12 +44,9 @@ class Term(Node):
 
     def __eq__(self, other: Value) -> Term:  # type: ignore[override]
         """Labels are equal if they are one class, whatever their types."""
-        from dfmetrics.ir.labels import same
+        from dfmetrics.ir.labels import equal
 
-        types = {type_of(self), type_of(lift(other))}
-        if None not in types and FLOAT in types and not isinstance(other, str):
-            return as_number(self).eq(as_number(other))
-        return same(self, Literal(other) if type(other) is int else lift(other))
+        return equal(self, Literal(other) if type(other) is int else lift(other))
 
     def __ne__(self, other: Value) -> Term:  # type: ignore[override]
         return ~(self == other)
@@ -291,7 +289,12 @@ def type_of(term: Term) -> DataType | None:
 def as_number(value: Value) -> Term:
     """A test counts as 0 or 1 in arithmetic."""
     term = lift(value)
-    return term.apply(Op.INDICATOR) if type_of(term) is BOOLEAN else term
+    if isinstance(term, Literal) and isinstance(term.value, str):
+        raise TypeError(
+            f"the text {term!r} is used as a number. Pass a column itself and not its name, and "
+            "compare text only with a Label: a Binary column is already true for the positive class"
+        )
+    return term.apply(Op.INDICATOR) if type_of(term) == BOOLEAN else term
 
 
 def _of_numbers(op: Op, *values: Value) -> Term:
@@ -314,7 +317,9 @@ def _call(op: Op, operands: tuple[Term, ...]) -> Term:
     if NULL in constants and op in (Op.LEAST, Op.GREATEST):
         return next((each for each in operands if each is not NULL), NULL)
     if definition.fold and all(isinstance(each, Literal) for each in operands):
-        return Literal(definition.fold(*(constants[each] for each in operands)))  # type: ignore[index]
+        # An engine gives infinity where Python raises.
+        with suppress(OverflowError):
+            return Literal(definition.fold(*(constants[each] for each in operands)))  # type: ignore[index]
     if op in _NEUTRAL and _NEUTRAL[op] in constants:
         return next((each for each in operands if each is not _NEUTRAL[op]), first)
     shorter = _shortened(op, operands)
@@ -341,11 +346,11 @@ def _shortened(op: Op, operands: tuple[Term, ...]) -> Term | None:
             return items.apply(Op.LIST_GET, place).apply(Op.NUMBER)
         case (Op.NOT, (Call(Op.NOT, (test,)),)):
             return test
-        case (Op.NUMBER, (x,)) if type_of(x) is BOOLEAN:
+        case (Op.NUMBER, (x,)) if type_of(x) == BOOLEAN:
             return x.apply(Op.INDICATOR)
         case (Op.NUMBER, (Call(inner) as x,)) if inner.definition.gives is FLOAT:
             return x
-        case (Op.IS_ONE, (x,)) if type_of(x) is BOOLEAN:
+        case (Op.IS_ONE, (x,)) if type_of(x) == BOOLEAN:
             return x
         case (Op.WHEN, (Literal() as test, then, otherwise)):
             return then if test is TRUE else otherwise

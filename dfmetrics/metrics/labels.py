@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from dfmetrics.define import Label, Term, mean, metric
-from dfmetrics.formulas.draft import keep_only, refuse, rows
+from dfmetrics.formulas.draft import forgo_interval, keep_only, refuse, rows
 from dfmetrics.formulas.options import ClassNames, choice, class_list
 from dfmetrics.formulas.roles import is_nan_label
 from dfmetrics.ir.functions import coalesce, length, present, sqrt, when
@@ -201,6 +201,7 @@ def cohen_kappa(
     """
     kind = choice(weighting, "weighting", "linear", "quadratic", optional=True)
     listed = class_list(labels)
+    forgo_interval(present(kind))
     for name, label in (("y_true", y_true), ("y_pred", y_pred)):
         keep_only(_is_listed(label, listed) | is_nan_label(label))
         unordered = (is_text(y_true) | is_text(y_pred)) & ~present(

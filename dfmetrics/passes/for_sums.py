@@ -36,10 +36,13 @@ def nan_from_sums(
         return isinstance(part, Call) and part.op.definition.keeps_nan
 
     unseen, in_sums = list(suspects), FALSE
-    for total in outermost(Aggregate, value):
+    totals = outermost(Aggregate, value)
+    # A lone sum carries its NaN out by itself. Beside another, a NULL could swallow it.
+    carried = sources(value) if len({*totals} - {rows.total()}) == 1 else set()
+    for total in totals:
         if total.how in (Reducer.SUM, Reducer.MEAN) and total.over is rows:
             seen = sources(total.value) if total.where is rows.kept else set()
-            if not seen.isdisjoint(unseen) and total not in sources(value):
+            if not seen.isdisjoint(unseen) and total not in carried:
                 in_sums |= is_nan(total)
             unseen = [each for each in unseen if each not in seen]
     return unseen, in_sums
