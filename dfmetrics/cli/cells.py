@@ -43,6 +43,7 @@ class Spelling(Flag):
 INTEGERS = Spelling.INTEGER | Spelling.LONG_INTEGER
 DOUBLES = Spelling.INTEGER | Spelling.WHOLE | Spelling.FRACTION
 NUMBERS = INTEGERS | DOUBLES | Spelling.CODE
+TIMES = Spelling.DATE | Spelling.TIMESTAMP
 BRACKETED = Spelling.LIST | Spelling.SINGLE | Spelling.PAIR
 
 
@@ -112,6 +113,21 @@ class Notation:
         ]
         cases = " ".join(f"WHEN {test} THEN {spelling.value}" for test, spelling in tests)
         return f"CASE {cases} ELSE {Spelling.WORD.value} END"
+
+    def value(self, text: str, found: Spelling) -> str | None:
+        """The column as the type that all of its cells have, if there is one."""
+        found &= ~Spelling.MARKER
+        if not found:
+            return "NULL"
+        for spellings, type_ in (
+            (INTEGERS, "BIGINT"),
+            (Spelling.BOOLEAN, "BOOLEAN"),
+            (Spelling.DATE, "DATE"),
+            (TIMES, "TIMESTAMPTZ"),
+        ):
+            if found in spellings:
+                return f"CAST({unmarked(text)} AS {type_})"
+        return self.number(text) if found in NUMBERS else None
 
     def survey(self, text: str) -> str:
         """An aggregate: the value of the column's `Spelling`."""

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from dfmetrics.api.question import Question
 from dfmetrics.backends.engines import named_source
 from dfmetrics.cli.cells import INTEGER
+from dfmetrics.cli.names import find, is_among
 from dfmetrics.formulas.options import ClassName
 from dfmetrics.formulas.roles import Holds
+from dfmetrics.hints import sql
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -20,7 +22,8 @@ if TYPE_CHECKING:
 class Kind(IntEnum):
     """What a column must hold. One with several roles takes the last of their kinds."""
 
-    KEY, LABEL, BINARY, NUMBER, ITEMS, VECTOR = range(6)
+    # A feature is numbers if all its values are, and otherwise categories. A time has an order.
+    KEY, FEATURE, TIME, LABEL, BINARY, NUMBER, ITEMS, VECTOR = range(8)
 
 
 _KINDS = {
@@ -45,6 +48,7 @@ def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Ki
     """The kind of each column that the request names."""
     question = Question(named_source("data", "duckdb"), metrics, request)
     found = {str(name): Kind.KEY for name in question.source.inputs.values()}
+    found |= dict.fromkeys(named(request, "serial") + named(request, "time"), Kind.TIME)
     found |= dict.fromkeys(named(request, "per_weight") + named(request, "weight"), Kind.NUMBER)
     for measure in (measure for model in question.models for measure in model.measures):
         for argument, role in measure.roles.items():
@@ -64,6 +68,24 @@ def in_every_grouping(request: Mapping[str, Any]) -> list[str]:
     groupings = [each for each in request.get("by", []) if not isinstance(each, str)]
     by = [] if request.get("overall") else named(request, "by")
     return [name for name in by if all(name in grouping for grouping in groupings)]
+
+
+def with_expressions(request: Mapping[str, Any], defined: Mapping[str, str]) -> dict[str, Any]:
+    """The request with SQL in place of each defined column, which keeps its name as a title."""
+
+    def replaced(value: Any, *, titled: bool) -> Any:
+        if isinstance(value, list):
+            return [replaced(each, titled=True) for each in value]
+        if not (isinstance(value, str) and is_among(value, list(defined))):
+            return value
+        expression = sql(list(defined.values())[find("--column", value, list(defined))])
+        return {value: expression} if titled else expression
+
+    not_columns = ("task", "pos_label", "labels", "every", "window")
+    return {
+        name: value if name in not_columns else replaced(value, titled=False)
+        for name, value in request.items()
+    }
 
 
 def is_text(data: DuckDBPyRelation, name: str | None, types: Sequence[str] = ("varchar",)) -> bool:

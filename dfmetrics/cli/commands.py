@@ -17,12 +17,15 @@ from dfmetrics.cli.engine import connect, identifier, literal
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Adjust,
+    Definitions,
     Input,
     Level,
     MetricNames,
     Output,
     Prefix,
     Question,
+    Where,
+    defined_columns,
     metric_names,
     with_shared_options,
 )
@@ -102,20 +105,23 @@ def run(
     metrics: MetricNames = None,
     per_query: Annotated[bool, Option("--per-query", help="Give a row per query.")] = False,
     ci: Level = None,
+    adjust: Adjust = None,
 ) -> None:
     """Score a TREC run, or compare several with the first, query by query."""
     delivery, names = Delivery(out, [*runs, qrels]), metric_names(metrics)
     if per_query and len(runs) > 1:
         raise ValueError("--per-query is for one run; leave it out to compare several")
-    if ci is not None and len(runs) == 1:
-        raise ValueError("--ci is for a comparison; name two or more runs")
+    if (adjust or ci is not None) and len(runs) == 1:
+        option = "--adjust" if adjust else "--ci"
+        raise ValueError(f"{option} is for a comparison; name two or more runs")
     if len(set(runs)) < len(runs):
         raise ValueError("a run is named twice; name each once")
     with connect() as con:
         judged = con.from_arrow(dm.read_qrels(qrels).to_arrow())
         ranked = {str(path): con.from_arrow(dm.read_run(path).to_arrow()) for path in runs}
         if len(runs) > 1:
-            scores = dm.compare_runs(ranked, judged, names, ci=0.95 if ci is None else ci)
+            level = 0.95 if ci is None else ci
+            scores = dm.compare_runs(ranked, judged, names, ci=level, adjust=adjust)
         else:
             scores = dm.evaluate_run(ranked[str(runs[0])], judged, names)
             if not per_query:
@@ -144,6 +150,8 @@ def install(
 def sql(
     question: Question,
     table: Annotated[str | None, Argument(help="A table, as the dialect writes it.")] = None,
+    where: Where = None,
+    definitions: Definitions = None,
     dialect: Annotated[DialectName, Option(help="The engine that will run it.")] = "duckdb",
     compare: Annotated[bool, Option("--compare", help="Compare models with the first.")] = False,
     ci: Level = None,
@@ -152,7 +160,9 @@ def sql(
 ) -> None:
     """Print the SQL that creates the macros, or one SELECT that scores a table."""
     metrics, request = metric_names(question.metrics), question.request()
+    request |= {} if where is None else {"where": dm.sql(where)}
     if table is None:
+        request |= defined_columns(definitions)
         if metrics or request or compare or adjust or ci is not None or dialect != "duckdb":
             raise ValueError("these options are for a query; name the table that it reads")
         return print_bytes(dm.macro_sql(prefix).encode())
@@ -161,6 +171,7 @@ def sql(
     if metrics and not PER_CLASS.isdisjoint(metrics):
         _per_class_name(metrics, request)
         request = _one_model(request)
+    request = columns.with_expressions(request, defined_columns(definitions))
     request = columns.with_labels(request, as_text=None)
     request |= {"dialect": dialect, "ci": ci, "compare": compare, "adjust": adjust}
     print_bytes(f"{dm.to_sql(table, metrics, **request)}\n".encode())

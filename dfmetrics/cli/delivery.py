@@ -39,7 +39,7 @@ class Delivery:
             if chosen == "parquet" and sys.stdout.isatty():
                 raise ValueError("Parquet is not for a terminal; pass --output, or redirect it")
         else:
-            _check_output(path, inputs)
+            check_output(path, inputs)
         if chosen is None:
             raise ValueError(f"pass --format, or end --output in one of {', '.join(_SUFFIXES)}")
         self.write = WRITERS[chosen]
@@ -52,14 +52,14 @@ class Delivery:
         if self.path is None:
             print_bytes(content)
         else:
-            _replace(self.path.resolve(), content)
+            replace_file(self.path.resolve(), content)
         for line in failures:
             print(f"dfmetrics: {printable(line)}", file=sys.stderr)
         if failures:
             raise Exit(1)
 
 
-def _check_output(path: Path, inputs: Sequence[Path]) -> None:
+def check_output(path: Path, inputs: Sequence[Path]) -> None:
     target, option = path.resolve(), f"--output {str(path)!r}"
     for each in filter(Path.exists, inputs):
         if target.exists() and target.samefile(each):
@@ -81,7 +81,7 @@ def print_bytes(content: bytes) -> None:
         sys.stdout = None
 
 
-def _replace(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes) -> None:
     with TemporaryDirectory(dir=path.parent, prefix=".dfmetrics-") as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(content)

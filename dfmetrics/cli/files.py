@@ -17,15 +17,15 @@ from dfmetrics.cli.columns import Kind
 from dfmetrics.cli.csv_files import Layout, layout_of, tidied
 from dfmetrics.cli.engine import connect, identifier
 from dfmetrics.cli.locations import File, locate
-from dfmetrics.cli.names import find, is_among
-from dfmetrics.cli.options import Input
+from dfmetrics.cli.names import find, folded, is_among
+from dfmetrics.cli.options import Input, defined_columns
 from dfmetrics.cli.totals import refuse_totals
 from dfmetrics.cli.values import typed
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-    from dfmetrics.cli.where import Condition
+    from dfmetrics.cli.expressions import Condition, Expression
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,16 @@ class Files:
     @contextmanager
     def open(self, kinds: Mapping[str, Kind], groups: Sequence[str]) -> Iterator[DuckDBPyRelation]:
         """`groups` are the columns whose values every row of the result keeps apart."""
-        from dfmetrics.cli.where import Condition
+        from dfmetrics.cli.expressions import Condition, Expression
 
         options = self.options
         notation = Notation(options.null or [], options.decimal, options.thousands)
         where = None if options.where is None else Condition(options.where)
+        defined = {
+            folded(name): Expression(sql)
+            for name, sql in defined_columns(options.definitions).items()
+        }
+        computed = {name: defined[folded(name)] for name in kinds if folded(name) in defined}
         files = [file.unpacked(self.scratch) for file in _needed(self.found, where, notation)]
         # Spark and Hive leave empty parts.
         files = [file for file in files if file.path.stat().st_size] or files[:1]
@@ -51,7 +56,7 @@ class Files:
         if options.table is not None and kind != "DuckDB":
             raise ValueError(f"--table is for a DuckDB file, which {files[0].name!r} is not")
         with connect(files[0].path if kind == "DuckDB" else None) as con:
-            reading = _Reading(con, options, notation, where, kinds, groups)
+            reading = _Reading(con, options, notation, where, computed, kinds, groups)
             yield reading.read(files, kind, self.scratch)
 
 
@@ -107,8 +112,18 @@ class _Reading:
     options: Input
     notation: Notation
     where: Condition | None
+    # Those of the report's columns that --column defines.
+    computed: Mapping[str, Expression]
     kinds: Mapping[str, Kind]
     groups: Sequence[str]
+
+    @property
+    def stored(self) -> list[str]:
+        return [name for name in self.kinds if name not in self.computed]
+
+    @property
+    def operands(self) -> list[str]:
+        return [name for each in self.computed.values() for name in each.columns]
 
     @property
     def tested(self) -> list[str]:
@@ -129,7 +144,7 @@ class _Reading:
             raise ValueError(_explained(str(error), files)) from None
 
     def _layout(self, file: File) -> Layout:
-        names = [*self.kinds, *self.tested]
+        names = [*self.stored, *self.operands, *self.tested]
         return layout_of(file, [name for name in names if not is_among(name, [*file.partitions])])
 
     def _starts_plainly(self, file: File) -> bool:
@@ -147,12 +162,16 @@ class _Reading:
                 return readers.read_json(self.con, files)
             case "Arrow" | "Arrow stream":
                 return readers.read_arrow(self.con, files, stream=kind == "Arrow stream")
-        scored = [name for name, role in self.kinds.items() if role is not Kind.KEY]
-        set_apart = [*self.groups, *self.tested]
+        scored = [name for name, role in self.kinds.items() if role not in (Kind.KEY, Kind.TIME)]
+        scored = [column for name in scored for column in self._read_for(name)]
+        set_apart = [*(name for name in self.groups if name in self.stored), *self.tested]
         layouts = [self._layout(file) for file in files]
         for file, layout in zip(files, layouts, strict=True):
             refuse_totals(self.con, file, layout, self.notation, scored=scored, set_apart=set_apart)
         return readers.read_csv(files, layouts)
+
+    def _read_for(self, name: str) -> list[str]:
+        return self.computed[name].columns if name in self.computed else [name]
 
     def _table(self, scans: Sequence[readers.Scan]) -> DuckDBPyRelation:
         files = [file for scan in scans for file in scan.files]
@@ -161,14 +180,19 @@ class _Reading:
             _partitions(self.con, files).create_view("dfmetrics_partitions")
         selects = (self._select(scan, partitions, named=len(scans) > 1) for scan in scans)
         data = self.con.sql(" UNION ALL ".join(selects))
+        selected = iter(data.columns)
+        ours = {name: next(selected) for name in self.stored}
+        operands = {name: [next(selected) for _ in self._read_for(name)] for name in self.computed}
         if self.where:
-            data = self.where.filter(data, data.columns[len(self.kinds) :], self.notation)
-        names = zip(data.columns, map(identifier, self.kinds), strict=True)
-        data = data.project(", ".join(f"{ours} AS {theirs}" for ours, theirs in names))
+            data = self.where.filter(data, list(selected), self.notation)
+        for number, (name, expression) in enumerate(self.computed.items()):
+            ours[name] = f"dfmetrics_computed_{number}"
+            data = expression.added(data, operands[name], ours[name], self.notation)
+        data = data.project(", ".join(f"{ours[name]} AS {identifier(name)}" for name in self.kinds))
         return typed(data, self.kinds, self.notation)
 
     def _select(self, scan: readers.Scan, partitions: Sequence[str], *, named: bool) -> str:
-        """The report's columns and then the condition's. A file's own column beats a partition."""
+        """The report's columns, then --column's, then --where's. A file's own beat partitions."""
         added = {
             name: f"partitions.partition_{i}"
             for i, name in enumerate(partitions)
@@ -177,7 +201,8 @@ class _Reading:
         names = [*scan.names, *added]
         columns = [*(f"scanned.{column}" for column in scan.columns), *added.values()]
         kind = f"column of {scan.files[0].name!r}" if named else "column"
-        places = [find(kind, name, names) for name in self.kinds]
+        places = [find(kind, name, names) for name in self.stored]
+        places += [find(f"--column {kind}", name, names) for name in self.operands]
         places += [find(f"--where {kind}", name, names) for name in self.tested]
         chosen = [columns[place] for place in places]
         items = ", ".join(f"{column} AS dfmetrics_{i}" for i, column in enumerate(chosen))

@@ -4,6 +4,7 @@ import csv
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
@@ -13,6 +14,7 @@ from typer import Argument, Option
 
 from dfmetrics.api.request import PREDICTIONS
 from dfmetrics.cli.formats import Format
+from dfmetrics.cli.names import is_among
 from dfmetrics.stats.verdicts import Adjustment
 
 
@@ -30,6 +32,13 @@ MetricNames = Annotated[
 Level = Annotated[float | None, _metric("The confidence level of intervals, such as 0.95.")]
 Adjust = Annotated[Adjustment | None, _metric("Adjust p-values for the number of slices.")]
 Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
+Where = Annotated[
+    str | None, _in("Input", "SQL")("Use only these rows, such as \"day >= '2024-05-01'\".")
+]
+Definitions = Annotated[
+    list[str] | None,
+    _in("Input", "NAME=SQL")("Define a column, such as 'revenue=price * units'.", "--column"),
+]
 
 
 @dataclass
@@ -40,9 +49,8 @@ class Input:
             help="Parquet, CSV, JSON, Arrow or DuckDB: files, folders, patterns, or - for stdin."
         ),
     ]
-    where: Annotated[
-        str | None, _in("Input", "SQL")("Use only these rows, such as \"day >= '2024-05-01'\".")
-    ] = None
+    where: Where = None
+    definitions: Definitions = None
     table: Annotated[str | None, _input("The table or view to read from a DuckDB file.")] = None
     null: Annotated[list[str] | None, _input("Text for a missing value, such as ? or -999.")] = None
     decimal: Annotated[Literal[".", ","], _input("The decimal mark of numbers in text.")] = "."
@@ -81,7 +89,10 @@ class Question:
         Literal["regression", "binary", "multiclass", "ranking"] | None,
         _metric("Picks the usual metrics."),
     ] = None
-    threshold: Annotated[float | None, _metric("Scores from here up count as positive.")] = None
+    threshold: Annotated[
+        list[str] | None,
+        _in("Metrics", "NUMBER")("Scores from here up are positive: 0.5, or old=0.5,new=0.4."),
+    ] = None
     pos_label: Annotated[str | None, _metric("The positive class.")] = None
     labels: Annotated[list[str] | None, _in("Metrics", "LABEL,...")("The classes, in order.")] = (
         None
@@ -119,7 +130,9 @@ class Question:
         given = {n: v for n, v in vars(self).items() if v is not None and v is not False}
         given.pop("metrics", None)
         for name in given.keys() & {*PREDICTIONS, "labels"}:
-            given[name] = [item for items in _split(given[name]) for item in items]
+            given[name] = split_names(given[name])
+        if self.threshold:
+            given["threshold"] = _threshold(split_names(self.threshold))
         if self.by:
             groupings = _split(self.by)
             given["by"] = groupings if len(groupings) > 1 else groupings[0]
@@ -130,9 +143,42 @@ def _split(lists: list[str]) -> list[list[str]]:
     return [next(csv.reader([text], skipinitialspace=True)) for text in lists]
 
 
+def split_names(lists: list[str]) -> list[str]:
+    """The items of an option that takes commas and may be repeated."""
+    return [item for items in _split(lists) for item in items]
+
+
+def _threshold(items: list[str]) -> float | dict[str, float]:
+    pairs = [item.rpartition("=") for item in items]
+    with suppress(ValueError):
+        by_model = {model.strip(): float(number) for model, _, number in pairs}
+        if len(items) == 1 and "" in by_model:
+            return by_model[""]
+        if len(by_model) == len(items) and "" not in by_model:
+            return by_model
+    raise ValueError(
+        f"cannot read --threshold {','.join(items)!r}; give one number, or one for each model, "
+        "as in old=0.5,new=0.4"
+    )
+
+
+def defined_columns(definitions: list[str] | None) -> dict[str, str]:
+    """The SQL of each --column, by its name."""
+    found: dict[str, str] = {}
+    for text in definitions or []:
+        name, _, sql = map(str.strip, text.partition("="))
+        if not (name and sql):
+            raise ValueError(f"cannot read --column {text!r}; write it like 'total=price * units'")
+        if is_among(name, list(found)):
+            raise ValueError(f"--column defines {name!r} twice; define it once")
+        found[name] = sql
+    return found
+
+
 def metric_names(lists: list[str] | None) -> list[str] | None:
-    """Splits at the commas that are outside a metric's parentheses."""
-    return lists and [name.strip() for text in lists for name in re.split(r",(?![^(]*\))", text)]
+    """Splits at the commas that are outside parentheses, and not before a cutoff: ndcg@5,10."""
+    between = r",(?![^(]*\)|\s*\d)"
+    return lists and [name.strip() for text in lists for name in re.split(between, text)]
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,6 +10,7 @@ from dfmetrics.cli.cells import (
     DOUBLES,
     INTEGERS,
     NUMBERS,
+    TIMES,
     Notation,
     Spelling,
     matches,
@@ -48,6 +49,10 @@ def typed(
         kind = kinds[name]
         if kind is Kind.KEY:
             values[name] = _key(texts[name], Spelling(finding))
+        elif kind is Kind.TIME:
+            values[name] = _time(data, name, Spelling(finding), notation)
+        elif kind is Kind.FEATURE:
+            values[name] = _feature(data, name, Spelling(finding), notation)
         elif kind is Kind.LABEL:
             labels[name] = Spelling(finding)
         elif finding is None:
@@ -97,6 +102,34 @@ def _key(text: str, found: Spelling) -> str:
         return text
     # As keys, 1.1 and 1.10 are two groups.
     return f"CAST({unmarked(text)} AS BIGINT)" if others in INTEGERS else unmarked(text)
+
+
+def _time(data: DuckDBPyRelation, name: str, found: Spelling, notation: Notation) -> str:
+    """As text, 10 would come before 9, and February before January."""
+    text, found = identifier(name), found & ~Spelling.MARKER
+    if not found:
+        return "CAST(NULL AS DATE)"
+    if found in NUMBERS or found in TIMES:
+        return str(notation.value(text, found))
+    expected = TIMES if found & TIMES else NUMBERS
+    cell = notation.example(data, text, found & ~expected)
+    raise ValueError(
+        f"column {name!r} holds {cell!r}, but times must be all numbers, or all like 2024-05-31 "
+        "or 2024-05-31 12:00; convert them with --column and strptime, or pass it to --null"
+    )
+
+
+def _feature(data: DuckDBPyRelation, name: str, found: Spelling, notation: Notation) -> str:
+    text, found = identifier(name), found & ~Spelling.MARKER
+    # Among whole numbers, 007 shows that they are codes.
+    are_codes = Spelling.CODE in found and found in INTEGERS | Spelling.CODE
+    if found in Spelling.BOOLEAN or (found in NUMBERS and not are_codes):
+        return str(notation.value(text, found))
+    faults = found & (Spelling.PLACEHOLDER | Spelling.FIGURES)
+    if faults and found & NUMBERS and found in NUMBERS | faults:
+        cell = notation.example(data, text, faults)
+        raise ValueError(f"column {name!r} holds {cell!r} among numbers; {notation.remedy(cell)}")
+    return text
 
 
 def _labels(
