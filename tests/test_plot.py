@@ -265,3 +265,40 @@ def test_without_altair_the_error_names_the_extra():
     code = "import sys; sys.modules['altair'] = None; from dfmetrics import plot"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert 'pip install "dfmetrics[plot]"' in result.stderr.splitlines()[-1]
+
+
+@pytest.fixture(scope="module")
+def log(data):
+    return data.with_columns(day=pl.date(2024, 3, pl.int_range(90) // 30 + 1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_over_time_draws_each_period_with_its_band(log, kind):
+    table = dm.evaluate(log, **MODELS, by=["g", "day"], ci=0.95)
+    chart = plot.over_time(KINDS[kind](table))
+    drawn = points(chart)
+    for field, end in {"value": "", "low": "_low", "high": "_high"}.items():
+        assert drawn[field].to_list() == table[f"brier_score{end}"].to_list()
+    assert drawn["time"].to_list() == [f"{day}T00:00:00Z" for day in table["day"]]
+    assert drawn["line"].n_unique() == len(marks(chart, "area")) == len(marks(chart, "line")) == 6
+
+
+def test_over_time_draws_a_comparison_as_differences(log):
+    table = dm.compare(log, **MODELS, by="day")
+    chart = plot.over_time(table)
+    assert points(chart)["value"].to_list() == table["difference"].to_list()
+    assert len(marks(chart, "line")) == 1
+
+
+def test_over_time_keeps_the_clock_of_a_time_zone(log):
+    local = log.with_columns(pl.col("day").cast(pl.Datetime).dt.replace_time_zone("Asia/Tokyo"))
+    chart = plot.over_time(dm.evaluate(local, **MODELS, by="day"))
+    assert points(chart)["time"][0] == "2024-03-01T00:00:00Z" and not marks(chart, "area")
+
+
+def test_over_time_needs_a_time(data):
+    table = dm.evaluate(data, **MODELS, by=["g", "label"])
+    assert set(points(plot.over_time(table, time="label"))["time"]) == {0, 1}
+    for time, message in {None: "no column of dates", "g": "convert 'g'", "lable": "mean"}.items():
+        with pytest.raises(ValueError, match=message):
+            plot.over_time(table, time=time)

@@ -11,6 +11,7 @@ except ImportError as error:
 
 from dfmetrics.plot.curves import calibration_curve, pr_curve, roc_curve, threshold_table
 from dfmetrics.plot.matrix import confusion_matrix
+from dfmetrics.plot.periods import over_time
 from dfmetrics.plot.slices import by_slice, differences
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "calibration_curve",
     "confusion_matrix",
     "differences",
+    "over_time",
     "pr_curve",
     "roc_curve",
     "threshold_table",

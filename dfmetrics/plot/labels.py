@@ -18,6 +18,11 @@ def inert(text: str) -> str:
     return re.sub("<(?=[A-Za-z/!?])", "<" + _WORD_JOINER, text)
 
 
+def title_of(text: str) -> str:
+    # Vega-Lite puts titles into expressions, which a line break would end.
+    return inert(" ".join(text.splitlines()))
+
+
 def text_of(value: object) -> str:
     # pandas turns integers into floats when one is missing.
     return str(value).removesuffix(".0") if isinstance(value, float) else inert(str(value))

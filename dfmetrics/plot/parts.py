@@ -18,9 +18,11 @@ def colour_by(field: str, names: list[str], title: str | None) -> alt.Color:
     return alt.Color(f"{field}:N", title=title, scale=scale)
 
 
-def faceted(chart: alt.LayerChart, field: str, title: str | None) -> alt.FacetChart:
+def faceted(
+    chart: alt.LayerChart, field: str, title: str | None, columns: int = 3
+) -> alt.FacetChart:
     in_order = alt.EncodingSortField("place", op="min")
     header = alt.Header(labelFontSize=12, labelFontWeight="bold")
     return chart.facet(
-        alt.Facet(f"{field}:N", title=title, sort=in_order, header=header), columns=3
+        alt.Facet(f"{field}:N", title=title, sort=in_order, header=header), columns=columns
     )

@@ -12,7 +12,7 @@ import polars as pl
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.polars.frames import ArrowSource, PandasSource, PolarsSource
 from dfmetrics.errors import unknown
-from dfmetrics.plot.labels import group_name, inert
+from dfmetrics.plot.labels import group_name, title_of
 
 # Vega-Lite reads dots and brackets in a field's name as a path, and Altair reads colons as types.
 # So every field has a name of ours, and a user's names appear only as values and titles.
@@ -25,7 +25,7 @@ class Result:
     limit, remedy = 20_000, "filter it first"
 
     def __init__(self, table: object, maker: str, *names: str) -> None:
-        frame = _head(table, self.limit + 1)
+        frame = first_rows(table, self.limit + 1)
         self.columns, self.maker = frame.columns, maker
         self.own = {name: self.find(name) for name in names}
         if frame.height > self.limit:
@@ -33,7 +33,7 @@ class Result:
                 f"dfmetrics: a table of over {self.limit:,} rows is too large to draw; "
                 + self.remedy
             )
-        self.rows = frame.to_dicts()
+        self.rows, self.schema = frame.to_dicts(), frame.schema
         first = min(map(self.columns.index, self.own.values()))
         later = {
             name: frame.schema[name]
@@ -53,16 +53,26 @@ class Result:
             )
         return found[-1]
 
+    def take_time(self, name: str | None) -> str | None:
+        """The column of periods, which then names no group. By default, the last one of dates."""
+        dated = [key for key in self.keys if self.schema[key] in (pl.Date, pl.Datetime)]
+        if name is not None and name not in self.keys:
+            raise unknown("time column", name, self.keys)
+        if name is not None and name not in dated and not self.schema[name].is_numeric():
+            raise ValueError(f"dfmetrics: time must hold dates, times or numbers; convert {name!r}")
+        time = name or (dated[-1] if dated else None)
+        self.keys = [key for key in self.keys if key != time]
+        return time
+
     @property
     def title(self) -> str:
-        # Vega-Lite puts titles into expressions, which a line break would end.
-        return inert(" ".join(", ".join(self.keys).splitlines()))
+        return title_of(", ".join(self.keys))
 
     def label(self, row: Row) -> str:
         return ", ".join(group_name(row[key]) for key in self.keys)
 
 
-def _head(table: Any, rows: int) -> pl.DataFrame:
+def first_rows(table: Any, rows: int) -> pl.DataFrame:
     """The first rows, so that a huge lazy result is never fetched whole."""
     source = source_of(table)
     if source.engine == "spark":

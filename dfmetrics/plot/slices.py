@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import altair as alt
 
@@ -24,12 +25,10 @@ def by_slice(table: object, metrics: str | Sequence[str] | None = None) -> alt.F
         table: The result of `dm.evaluate`.
         metrics: The metric columns to draw. The default is all of them.
     """
-    report = _Slices(table, "evaluate", "model", "n", "n_dropped")
-    ends = {name: report.interval(name) for name in report.numbers}
-    bounds = {column for each in ends.values() for column in each.values()}
+    report = Slices(table, "evaluate", "model", "n", "n_dropped")
     points = [
-        report.point(row, name, value=name, n=report.own["n"], **ends[name])
-        for name in chosen(metrics, [name for name in ends if name not in bounds])
+        report.point(row, name, value=name, n=report.own["n"], **report.interval(name))
+        for name in chosen(metrics, report.metrics)
         for row in report.rows
     ]
     return report.panels(points, title=None)
@@ -44,7 +43,7 @@ def differences(table: object, metrics: str | Sequence[str] | None = None) -> al
         table: The result of `dm.compare` or `dm.compare_runs`.
         metrics: The metrics to draw, a panel for each. The default is all of them.
     """
-    report = _Slices(table, "compare", "model", "metric", "difference", "low", "high", "p_value")
+    report = Slices(table, "compare", "model", "metric", "difference", "low", "high", "p_value")
     metric = report.own["metric"]
     columns = {name: report.own[name] for name in ("low", "high", "p_value")}
     verdict = report.take_verdict()
@@ -74,7 +73,9 @@ def _worse_side(points: list[Row]) -> str:
     return " (right is worse)" if higher_is_worse.pop() else " (left is worse)"
 
 
-class _Slices(Result):
+class Slices(Result):
+    """A report, whose rows may be of several groupings."""
+
     limit, remedy = 1_000, "filter it first, or leave out small slices with min_size"
 
     def __init__(self, table: object, maker: str, *names: str) -> None:
@@ -89,7 +90,10 @@ class _Slices(Result):
             ):
                 self.grouping = name
         self.keys = [key for key in self.keys if key != self.grouping]
-        self.mixed = len({tuple(self._keys_of(row)) for row in self.rows} - {()}) > 1
+
+    @cached_property
+    def mixed(self) -> bool:
+        return len({tuple(self._keys_of(row)) for row in self.rows} - {()}) > 1
 
     def take_verdict(self) -> str | None:
         """Our column of verdicts, if it is there. It is text, but names no group."""
@@ -108,6 +112,13 @@ class _Slices(Result):
             f"{inert(key)} = " * self.mixed + group_name(row[key]) for key in self._keys_of(row)
         )
         return ", ".join(parts) or OVERALL
+
+    @property
+    def metrics(self) -> list[str]:
+        """The columns of an evaluation that are neither an interval's end nor an error bound."""
+        ends = {column for name in self.numbers for column in self.interval(name).values()}
+        bounds = {f"{name}_bound" for name in self.numbers}
+        return [name for name in self.numbers if name not in ends | bounds]
 
     def interval(self, metric: str) -> dict[str, str]:
         """The columns that hold a metric's `low` and `high`, if there are any."""
