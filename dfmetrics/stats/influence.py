@@ -1,28 +1,23 @@
-"""Standard errors by the delta method, derived from a formula's own sums.
+"""Each row's influence on a metric, derived from the formula's own sums.
 
 A metric is a function of sums, and each sum is a function of the rows' weights. A row's influence
-is its weight times the metric's derivative by that weight. The variance is the sum of the squared
-influences of the units, which are rows or clusters. For ROC AUC this is DeLong's estimator.
+is its weight times the metric's derivative by that weight. For `mean(x)` it is `(x - mean) / n`.
 """
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.ir.analysis import conjuncts, resolve_shortcuts
-from dfmetrics.ir.functions import all_of, coalesce, greatest, indicator, total_of, when
+from dfmetrics.ir.functions import all_of, coalesce, indicator, when
 from dfmetrics.ir.labels import same
 from dfmetrics.ir.nodes import Node, everywhere, outermost, rewriter
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.orders import windows
 from dfmetrics.ir.stages import (
-    ALL_ROWS,
-    CELL_WEIGHT,
     Aggregate,
-    Cells,
     Classes,
     Count,
     OfClass,
@@ -30,11 +25,10 @@ from dfmetrics.ir.stages import (
     Reducer,
     Rows,
     Span,
-    Units,
     Window,
 )
 from dfmetrics.ir.terms import NULL, ONE, TRUE, ZERO, Call, Literal, Term
-from dfmetrics.stats.derivatives import derivative
+from dfmetrics.stats.derivatives import derivative, no_derivative
 
 
 @dataclass(frozen=True)
@@ -52,8 +46,13 @@ class Piece:
         return replace(self, factor=-self.factor)
 
 
+def bare_value(formula: Formula) -> Term:
+    """The formula in plain sums, without its tests for being undefined."""
+    return rewriter(_plainer)(resolve_shortcuts(formula.value, builtins=False))
+
+
 def influence(formula: Formula) -> list[Piece]:
-    value = rewriter(_plainer)(resolve_shortcuts(formula.value, builtins=False))
+    value = bare_value(formula)
     return [
         piece
         for total in outermost(Aggregate, value)
@@ -71,7 +70,7 @@ def _plainer(node: Node) -> Node | None:
             return rewriter(_plainer)(defined)
         # A ratio of two means is the ratio of their sums, whose derivative is shorter.
         case Call(Op.DIV, (Call(Op.DIV, (a, count)), Call(Op.DIV, (b, other)))) if count is other:
-            return a / b
+            return rewriter(_plainer)(a / b)
     return None
 
 
@@ -85,10 +84,7 @@ def _pieces(factor: Term, total: Aggregate) -> Iterator[Piece]:
         case Reducer.SUM, Classes() as classes:
             yield from _of_classes(factor, classes, total.where, total.value)
         case _:
-            raise ValueError(
-                f"dfmetrics: a {total.how!r} has no known derivative, so the metric has no sound "
-                "interval; evaluate it without ci"
-            )
+            raise no_derivative(f"a {total.how!r}")
 
 
 def _of_order(factor: Term, order: Order, where: Term, term: Term) -> Iterator[Piece]:
@@ -135,38 +131,3 @@ def _of_classes(factor: Term, classes: Classes, where: Term, term: Term) -> Iter
     moved += indicator(same(y, p)) * effect(Count.HITS, y)
     if moved is not ZERO:
         yield Piece(factor, moved, classes.rows.kept, classes, classes.rows)
-
-
-def variance(pieces: Sequence[Piece], cluster: Term | None) -> Term:
-    factors: dict[Piece, Term] = {}
-    for piece in pieces:
-        key = replace(piece, factor=ONE)
-        factors[key] = factors.get(key, ZERO) + piece.factor
-    products = (
-        factors[a] * factors[b] * _product(a, b, cluster) * (1 if a is b else 2)
-        for a, b in itertools.combinations_with_replacement(factors, 2)
-    )
-    return greatest(coalesce(total_of([each for each in products if each is not ZERO]), 0), 0)
-
-
-def _product(a: Piece, b: Piece, cluster: Term | None) -> Term:
-    """The sum over units of the product of two pieces' terms."""
-    if cluster is not None:
-        return Units(cluster).sum(_in_cluster(a) * _in_cluster(b))
-    tests = dict.fromkeys(conjuncts(a.where & b.where))
-    if any(~test in tests for test in tests):
-        return ZERO
-    if isinstance(a.stage, Classes) and isinstance(b.stage, Classes):
-        # Rows with the same labels have the same influence, so each cell is looked up once.
-        labels = dict.fromkeys(x for s in (a.stage, b.stage) for x in (s.actual, s.predicted))
-        cells = Cells(Rows(all_of(tests), a.rows.weight**2), tuple(labels))
-        return cells.sum(CELL_WEIGHT * a.term * b.term)
-    stage = next((s for s in (a.stage, b.stage) if isinstance(s, Order)), ALL_ROWS)
-    return stage.sum(a.term * b.term, all_of(tests))
-
-
-def _in_cluster(piece: Piece) -> Term:
-    if isinstance(piece.stage, Classes):
-        return ALL_ROWS.sum(piece.rows.weight * piece.term, piece.where)
-    stage = piece.stage if isinstance(piece.stage, Order) else ALL_ROWS
-    return stage.sum(piece.term, piece.where)

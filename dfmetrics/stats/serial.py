@@ -8,11 +8,19 @@ from dfmetrics.ir.functions import floor, greatest, power, present
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.table import Frame, Marks, T, WindowColumn
+from dfmetrics.stats.evidence import FEWEST_UNITS
+
+# Engines round the cube root of 1,000 to either side of 10.
+MARGIN = 1e-9
 
 
 def block(before: Term, steps: Term) -> Term:
-    """The block of a step that has `before` others before it."""
-    return floor(before * greatest(5, floor(1.3 * power(steps, 1 / 3))) / steps)
+    """The block of a step that has `before` others before it.
+
+    Few, long blocks hold the correlation inside them. More steps buy both more and longer ones.
+    """
+    blocks = greatest(FEWEST_UNITS, floor(1.2 * power(steps, 1 / 3) + MARGIN))
+    return floor(before * blocks / steps)
 
 
 def with_blocks(rows: T, keys: Sequence[str], time: Column) -> tuple[T, Column]:
