@@ -72,15 +72,14 @@ def comparison(question: Question, ci: float, adjust: Adjustment | None) -> Any:
         raise ValueError(
             "dfmetrics: a comparison needs two models; list the baseline's column first"
         )
-    rows, (baseline, *challengers) = question.read(), question.models
-    layout = Layout(question, rows)
+    layout, (baseline, *challengers) = Layout.of(question), question.models
 
     def plan(keys: list[str]) -> list[Table]:
-        tables = []
+        tables, is_sliced = [], len(keys) > (layout.periods is not None)
         for number, model in enumerate(challengers):
             pairs = zip(baseline.measures, model.measures, strict=True)
             measures = [measure for pair in pairs for measure in pair]
-            table, formulas, cluster = sample(question, rows, keys, measures, paired=True)
+            table, formulas, cluster = sample(question, layout.sampled, keys, measures, paired=True)
             lines: list[Line] = []
             for i, spec in enumerate(question.specs):
                 old, new = formulas[2 * i : 2 * i + 2]
@@ -88,7 +87,7 @@ def comparison(question: Question, ci: float, adjust: Adjustment | None) -> Any:
                 line = {"model": lift(model.name), "metric": lift(spec.title)} | test
                 line |= row_counts(kept_by([old, new]))
                 line["gain"] = gain(test["baseline"], test["value"], spec.metric.scale.better)
-                lines.append(line | {"family": lift(2 * i + bool(keys))})
+                lines.append(line | {"family": lift(2 * i + is_sliced)})
             tables.append(layout.lines(table, keys, lines, number * len(lines)))
         return tables
 

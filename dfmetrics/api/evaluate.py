@@ -61,7 +61,8 @@ def evaluate(
             to the metrics that take them. `task` picks the usual metrics. `per`, or `query` in
             ranking, scores each unit and averages them, weighted by the sum of any `per_weight`.
             Where rows are not independent, `cluster` names the unit of an interval, and `serial`
-            the time along which errors are correlated.
+            the time along which errors are correlated. `every`, such as "1d", gives a row per
+            period of the column `time`, and `window`, such as "28d", adds the periods before it.
     """
     return cast(Frame, evaluation(Question(source_of(data), metrics, request), ci))
 
@@ -71,19 +72,18 @@ def evaluation(question: Question, ci: float | None) -> Any:
     for argument in {"cluster", "serial"} & question.request.keys() if ci is None else ():
         raise ValueError(f"dfmetrics: {argument} changes only intervals; pass ci as well")
     titles = metric_titles([spec.title for spec in question.specs], intervals=ci is not None)
-    rows = question.read()
-    layout = Layout(question, rows)
+    layout = Layout.of(question)
 
     def plan(keys: list[str]) -> list[Table]:
         measures = [measure for model in question.models for measure in model.measures]
-        table, formulas, cluster = sample(question, rows, keys, measures)
+        table, formulas, cluster = sample(question, layout.sampled, keys, measures)
         lines: list[Line] = []
         for model in question.models:
             own, formulas = formulas[: len(titles)], formulas[len(titles) :]
             line = {"model": lift(model.name)} | row_counts(kept_by(own))
             for names, spec, formula in zip(titles, question.specs, own, strict=True):
                 if level is None:
-                    values = [formula.result(builtins=rows.has_builtins)]
+                    values = [formula.result(builtins=layout.has_builtins)]
                 else:
                     values = interval(formula, spec.metric.scale, level, cluster)
                 line |= dict(zip(names, values, strict=True))

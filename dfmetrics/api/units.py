@@ -11,8 +11,7 @@ from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.roles import WEIGHT
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, checked, misuse, present
-from dfmetrics.ir.nodes import everywhere
-from dfmetrics.ir.stages import ALL_ROWS, Classes
+from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import NULL, TRUE, Column, Struct, Term
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import Table
@@ -105,8 +104,7 @@ def refuse_unsound_interval(measure: Measure, *, per_unit: bool) -> None:
         return
     if measure.metric.per_query:
         raise ValueError(f"dfmetrics: an interval for {measure.title} is over queries; pass query")
-    ordinal = any(stage.ordered is TRUE for stage in everywhere(Classes, measure.formula().value))
-    if ordinal or not measure.metric.smooth:
+    if measure.formula().unsound is TRUE:
         raise ValueError(
             f"dfmetrics: {measure.title} has no sound interval; evaluate it without ci, or pass per"
         )
