@@ -1,0 +1,86 @@
+"""Ranks every candidate slice roughly, from the scores of its parts. It only says what to test."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dfmetrics.api.failures.features import Condition
+from dfmetrics.api.failures.scoring import Grouping, Score
+from dfmetrics.formulas.metric import Direction
+from dfmetrics.ir.stages import ROUNDING
+
+# The exact test may be kinder than the rough one, so this part of its z is enough.
+_LENIENCE = 0.9
+
+
+class Lead(NamedTuple):
+    """A candidate that looks worse."""
+
+    conditions: tuple[Condition, ...]
+    grouping: Grouping
+    # How much of the metric's variation it accounts for. 0 if the rows around it are as bad.
+    weight: float
+
+
+def badness(value: float, better: Direction) -> float:
+    return {"lower": value, "higher": -value}.get(better, abs(value))
+
+
+@dataclass(frozen=True)
+class Screen:
+    better: Direction
+    paired: bool
+    z: float
+    min_size: float
+    overall: Score
+
+    def leads(self, grouping: Grouping, scores: Mapping[tuple[Any, ...], Score]) -> Iterator[Lead]:
+        # With `per`, a unit may count in several parts, so their sum is not the overall mass.
+        mass = sum(score.mass for score in scores.values()) or math.inf
+        for conditions in itertools.product(*(feature.conditions for feature in grouping)):
+            covered = itertools.product(*(each.parts for each in conditions))
+            parts = [scores[key] for key in covered if key in scores]
+            weight = self._weight(_pooled(parts), mass, len(grouping)) if parts else None
+            if weight is not None:
+                yield Lead(conditions, grouping, weight)
+
+    def harm(self, score: Score) -> float:
+        return badness(score.value, self.better) - badness(score.baseline, self.better)
+
+    def _weight(self, score: Score, mass: float, depth: int) -> float | None:
+        overall, z = self.overall, _LENIENCE * self.z
+        share = score.mass / mass
+        if score.n < self.min_size or not (0 < share < 1 - ROUNDING and score.size > 0):
+            return None
+        variance = max(score.variance, overall.variance * overall.size / score.size)
+        harm, usual = self.harm(score), self.harm(overall)
+        if self.paired and harm <= z * math.sqrt(variance):
+            return None
+        if self.paired and usual <= 0:
+            excess = gap = harm
+        else:
+            excess = harm - usual
+            gap, variance = excess / (1 - share), variance + overall.variance / (1 - share)
+        if gap <= z * math.sqrt(variance):
+            return 0 if self.paired else None
+        # Some second condition always adds a little by chance, so each must earn its place.
+        cost = (depth - 1) * self.z**2 / 2 * variance / gap**2
+        return excess**2 * share / (1 - share) / (1 + cost)
+
+
+def _pooled(parts: Sequence[Score]) -> Score:
+    """Exact for a mean, and near enough for other metrics."""
+    if len(parts) == 1:
+        return parts[0]
+    value = baseline = variance = n = size = mass = 0.0
+    for part in parts:
+        value += part.mass * part.value
+        baseline += part.mass * part.baseline
+        variance += part.mass**2 * part.variance
+        n, size, mass = n + part.n, size + part.size, mass + part.mass
+    whole = mass or math.inf
+    return Score(value / whole, baseline / whole, variance / whole**2, n, size, mass)
