@@ -5,6 +5,7 @@ from dfmetrics.api.compare import compare
 from dfmetrics.api.drift import *  # noqa: F403
 from dfmetrics.api.evaluate import evaluate
 from dfmetrics.api.failures import *  # noqa: F403
+from dfmetrics.api.live import table
 from dfmetrics.api.over_time import *  # noqa: F403
 from dfmetrics.api.register import macro_sql, register
 from dfmetrics.api.run_files import read_qrels, read_run
@@ -207,6 +208,7 @@ __all__ = [
     "smape",
     "specificity",
     "sql",
+    "table",
     "threshold_table",
     "to_sql",
     "top_k_accuracy",

@@ -9,6 +9,7 @@ from dfmetrics.api.compare import compare as compare
 from dfmetrics.api.drift import *
 from dfmetrics.api.evaluate import evaluate as evaluate
 from dfmetrics.api.failures import *
+from dfmetrics.api.live import table as table
 from dfmetrics.api.over_time import *
 from dfmetrics.api.register import macro_sql as macro_sql
 from dfmetrics.api.register import register as register

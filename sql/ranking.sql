@@ -2828,14 +2828,7 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
     FROM dm_totals_2
   ), dm_joined AS (
     SELECT
-      a.query_id AS query_id,
-      a.doc_id AS doc_id,
-      a.relevance_1 AS relevance_1,
-      a.score_1 AS score_1,
-      a.rows_in_part AS rows_in_part,
-      a.rows_in_part_2 AS rows_in_part_2,
-      a.not_present_query_id_doc_id AS not_present_query_id_doc_id,
-      a.concat_doc_id_text_query_id AS concat_doc_id_text_query_id,
+      a.*,
       b.rows_in_query AS rows_in_query
     FROM dm_kept_3 AS a
     LEFT JOIN dm_values_5 AS b
@@ -2907,10 +2900,7 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
     FROM dm_totals_3
   ), dm_joined_2 AS (
     SELECT
-      a.query_id AS query_id,
-      a.doc_id AS doc_id,
-      a.relevance_1 AS relevance_1,
-      a.score_1 AS score_1,
+      a.*,
       b.input_is_refused AS input_is_refused
     FROM dm_values_6 AS a
     CROSS JOIN dm_values_8 AS b

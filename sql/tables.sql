@@ -306,11 +306,7 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.cell_key_2 AS cell_key_2,
-        a.sum_weight_in AS sum_weight_in,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_4 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -495,11 +491,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.cell_key_2 AS cell_key_2,
-        a.sum_weight_in AS sum_weight_in,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_4 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -742,12 +734,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
       FROM dm_values_12
     ), dm_joined_2 AS (
       SELECT
-        a.group_key AS group_key,
-        a.label_result AS label_result,
-        a.precision_result AS precision_result,
-        a.recall_result AS recall_result,
-        a.f1_result AS f1_result,
-        a.support_result AS support_result,
+        a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked_2 AS a
       CROSS JOIN dm_values_13 AS b
@@ -939,12 +926,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in_times_y_score_in AS sum_weight_in_times_y_score_in,
-        a.sum_weight_in_times_is_positive_y_true_in AS sum_weight_in_times_is_positive_y_true_in,
-        a.sum_weight_in AS sum_weight_in,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_4 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -1045,11 +1027,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
       FROM dm_totals_4
     ), dm_joined_2 AS (
       SELECT
-        a.group_key AS group_key,
-        a.bin_result AS bin_result,
-        a.mean_score_result AS mean_score_result,
-        a.positive_rate_result AS positive_rate_result,
-        a.count_result AS count_result,
+        a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked AS a
       CROSS JOIN dm_values_8 AS b
@@ -1220,11 +1198,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_3 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -1253,12 +1227,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
       FROM dm_totals_3
     ), dm_joined_2 AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
-        a.group_has_nan AS group_has_nan,
+        a.*,
         b.of_group AS of_group,
         b.of_group_2 AS of_group_2,
         b.of_group_3 AS of_group_3
@@ -1455,11 +1424,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
       FROM dm_totals_5
     ), dm_joined_3 AS (
       SELECT
-        a.group_key AS group_key,
-        a.threshold_result AS threshold_result,
-        a.fpr_result AS fpr_result,
-        a.tpr_result AS tpr_result,
-        a.row_place AS row_place,
+        a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked_2 AS a
       CROSS JOIN dm_values_12 AS b
@@ -1629,11 +1594,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_3 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -1662,12 +1623,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
       FROM dm_totals_3
     ), dm_joined_2 AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
-        a.group_has_nan AS group_has_nan,
+        a.*,
         b.of_group AS of_group,
         b.of_group_2 AS of_group_2,
         b.of_group_3 AS of_group_3
@@ -1811,11 +1767,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
       FROM dm_totals_5
     ), dm_joined_3 AS (
       SELECT
-        a.group_key AS group_key,
-        a.threshold_result AS threshold_result,
-        a.precision_result AS precision_result,
-        a.recall_result AS recall_result,
-        a.row_place AS row_place,
+        a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked AS a
       CROSS JOIN dm_values_10 AS b
@@ -1985,11 +1937,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         group_key
     ), dm_joined AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
+        a.*,
         b.group_has_nan AS group_has_nan
       FROM dm_values_3 AS a
       LEFT JOIN dm_totals_2 AS b
@@ -2018,12 +1966,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
       FROM dm_totals_3
     ), dm_joined_2 AS (
       SELECT
-        a.group_key AS group_key,
-        a.cell_key AS cell_key,
-        a.sum_weight_in AS sum_weight_in,
-        a.sum_weight_in_2 AS sum_weight_in_2,
-        a.cell_has_nan AS cell_has_nan,
-        a.group_has_nan AS group_has_nan,
+        a.*,
         b.of_group AS of_group,
         b.of_group_2 AS of_group_2,
         b.of_group_3 AS of_group_3
@@ -2199,17 +2142,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
       FROM dm_totals_5
     ), dm_joined_3 AS (
       SELECT
-        a.group_key AS group_key,
-        a.threshold_result AS threshold_result,
-        a.tp_result AS tp_result,
-        a.fp_result AS fp_result,
-        a.fn_result AS fn_result,
-        a.tn_result AS tn_result,
-        a.precision_result AS precision_result,
-        a.recall_result AS recall_result,
-        a.fpr_result AS fpr_result,
-        a.f1_result AS f1_result,
-        a.row_place AS row_place,
+        a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked AS a
       CROSS JOIN dm_values_11 AS b

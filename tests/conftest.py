@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 import dfmetrics as dm
-from tests.engines import ENGINES, LOCAL, WAREHOUSES
+from tests.engines import ENGINES, LIVE, LOCAL, WAREHOUSES, Live
 
 ROOT = Path(__file__).parents[1]
 
@@ -16,7 +16,8 @@ def start():
 
     def engine(name):
         if name not in running:
-            running[name] = ENGINES[name]()
+            warehouse = name.removesuffix("-live")
+            running[name] = ENGINES[name]() if name in ENGINES else Live(engine(warehouse))
         return running[name]
 
     yield engine
@@ -25,15 +26,16 @@ def start():
 
 
 def named(engines):
-    return [pytest.param(n, marks=[pytest.mark.warehouse] * (n in WAREHOUSES)) for n in engines]
+    remote = [*WAREHOUSES, *LIVE, "bigquery"]
+    return [pytest.param(n, marks=[pytest.mark.warehouse] * (n in remote)) for n in engines]
 
 
-@pytest.fixture(params=named(ENGINES))
+@pytest.fixture(params=named([*ENGINES, *LIVE]))
 def engine(request, start):
     return start(request.param)
 
 
-@pytest.fixture(params=named(LOCAL | WAREHOUSES))
+@pytest.fixture(params=named([*LOCAL, *WAREHOUSES, *LIVE]))
 def reports(request, start):
     """An engine that runs whole reports."""
     return start(request.param)

@@ -1,4 +1,4 @@
-"""BigQuery and Snowflake, whose SQL is printed and parsed here but never run."""
+"""BigQuery and Snowflake, whose SQL is never run on the warehouse itself."""
 
 import re
 from functools import partial
@@ -21,8 +21,9 @@ SHARED = (
 )
 CHECKED = {
     "bigquery": "ARRAY ARRAY_LENGTH COUNTIF ERROR IS_NAN LOGICAL_OR SAFE_CAST SAFE_ORDINAL STRUCT"
-    " TYPEOF UNNEST",
-    "snowflake": "BOOLOR_AGG OBJECT_CONSTRUCT_KEEP_NULL REGEXP_LIKE SYSTEM$TYPEOF TO_DOUBLE"
+    " TYPEOF UNNEST CONCAT LOWER REGEXP_REPLACE",
+    "snowflake": "BOOLOR_AGG COLLATE CONCAT LOWER REGEXP_REPLACE"
+    " OBJECT_CONSTRUCT_KEEP_NULL REGEXP_LIKE SYSTEM$TYPEOF TO_DOUBLE"
     " TO_VARIANT",
 }
 AWKWARD = ['it\'s "a" `b`', "end\\", "\\' \\` \\n", "two\nlines {0} -- $$"]
@@ -35,6 +36,7 @@ def dialect(request):
 
 def parsed(dialect, metrics, **request):
     sql = dm.to_sql("shop.t", metrics, dialect=dialect, **request)
+    sql = re.sub(r"\A(-- .*\n)+", "", sql)
     called = set(re.findall(r"([A-Za-z][\w$]*)\s*\(", re.sub(r"'[^']*'|`[^`]*`", "''", sql)))
     assert called <= set(f"{SYNTAX} {SHARED} {CHECKED[dialect]}".split())
     (tree,) = sqlglot.parse(sql, read=dialect)
@@ -95,7 +97,7 @@ def test_names_and_labels_stay_text(dialect, text):
     for (kind, word), (plain_kind, plain) in zip(found, tokens("PLAIN"), strict=True):
         assert kind == plain_kind
         # Our own names hold a few plain letters of the user's.
-        assert re.fullmatch("by_[a-z0-9_]+", word) or word in (
+        assert re.fullmatch("[a-z0-9]+_[a-z0-9_]+", word) or word in (
             plain.replace("PLAIN", text),
             plain.replace("PLAIN", title),
         )

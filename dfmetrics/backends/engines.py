@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from dfmetrics.backends.source import Source
+
+if TYPE_CHECKING:
+    from dfmetrics.backends.sql.query import SqlTable
+    from dfmetrics.backends.sql.templates import Dialect
 
 # By the data's library and class: the module and class of its source.
 _SOURCES = {
@@ -14,6 +19,7 @@ _SOURCES = {
     ("pandas", "DataFrame"): ("polars.frames", "PandasSource"),
     ("duckdb", "DuckDBPyRelation"): ("duckdb.relations", "RelationSource"),
     ("pyspark", "DataFrame"): ("spark.dataframes", "SparkSource"),
+    ("dfmetrics", "LiveTable"): ("live.live_table", "LiveSource"),
 }
 
 
@@ -31,13 +37,24 @@ def source_of(data: object, argument: str = "data") -> Source:
     )
 
 
-def named_source(table: str, dialect: str) -> Source:
-    """A table that is known only by name, so that the result is a query's text."""
+def table_kind(dialect: Dialect) -> type[SqlTable]:
+    """The class of a query's steps in a dialect."""
     from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
     from dfmetrics.backends.spark.ranges import SparkTable
+    from dfmetrics.backends.sql.postgres_table import PostgresTable
+    from dfmetrics.backends.sql.warehouse_table import WarehouseTable
+
+    kinds: dict[str, type[SqlTable]] = {
+        "duckdb": DuckDBTable,
+        "spark": SparkTable,
+        "postgres": PostgresTable,
+    }
+    return kinds.get(dialect.name, WarehouseTable)
+
+
+def named_source(table: str, dialect: str) -> Source:
+    """A table that is known only by name, so that the result is a query's text."""
     from dfmetrics.backends.sql.dialects import dialect_named
     from dfmetrics.backends.sql.named import NamedSource
-    from dfmetrics.backends.sql.query import SqlTable
 
-    kind = {"duckdb": DuckDBTable, "spark": SparkTable}.get(dialect, SqlTable)
-    return NamedSource(table, dialect_named(dialect), kind)
+    return NamedSource(table, dialect_named(dialect), table_kind(dialect_named(dialect)))

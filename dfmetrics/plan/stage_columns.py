@@ -153,8 +153,9 @@ def _with_constants(
     for part in parts:
         names[part] = column = table.column_for(part, "of_group")
         values[column.name] = substitute(part, sums)
-    totals = table.group(partition, {column.name: each for each, column in sums.items()})
-    return table.join(totals.select(partition, values), partition), names
+    totals = {column.name: each for each, column in sums.items()}
+    sorts = any(isinstance(part, Rank | Window) for part in walk(*terms))
+    return table.with_totals(partition, totals, values, sorts=sorts), names
 
 
 def _sorted(

@@ -88,9 +88,20 @@ class Table(ABC):
         table, named = self._name_repeats({n: _lean(each) for n, each in aggregates.items()})
         return table._group(keys, named)
 
-    def with_totals(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self:
-        """Each row, with aggregates over all the rows that have its keys."""
-        return self.join(self.group(keys, aggregates), keys)
+    def with_totals(
+        self,
+        keys: Sequence[str],
+        aggregates: Mapping[str, Term],
+        values: Mapping[str, Term] | None = None,
+        *,
+        sorts: bool = False,
+    ) -> Self:
+        """Each row, with aggregates over all the rows that have its keys, or `values` of those.
+
+        `sorts` says that the rows are about to be ordered.
+        """
+        totals = self.group(keys, aggregates)
+        return self.join(totals if values is None else totals.select(keys, values), keys)
 
     @abstractmethod
     def where(self, test: Term) -> Self: ...

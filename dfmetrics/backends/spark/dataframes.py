@@ -9,7 +9,6 @@ from typing import Any
 from dfmetrics.backends.spark.ranges import SparkTable
 from dfmetrics.backends.sql.dialects.spark import SPARK
 from dfmetrics.backends.sql.named import NamedSource
-from dfmetrics.backends.sql.printer import identifier
 from dfmetrics.backends.sql.query import SqlTable
 from dfmetrics.hints import Sql
 from dfmetrics.ir.datatypes import DataType, Kind
@@ -56,8 +55,11 @@ class SparkSource(NamedSource):
         return data_type(self.frame.select(self._column(given)).schema[0].dataType)
 
     def input_query(self) -> str:
-        columns = ", ".join(identifier(name, SPARK) for name in self.inputs)
-        return f"SELECT {columns} FROM {self.table}"
+        items = (
+            f"{self.kind.reading(SPARK, name, dtype)} AS {name}"
+            for name, dtype in self.types.items()
+        )
+        return f"SELECT {', '.join(items)} FROM {self.table}"
 
     def _selected(self) -> Any:
         frame = self.frame

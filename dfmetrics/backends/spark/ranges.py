@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from dfmetrics.backends.sql.query import SqlTable
+from dfmetrics.backends.sql.warehouse_table import WarehouseTable
 from dfmetrics.ir.functions import clip, coalesce, floor, ln, when
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import INF, ONE, Column
 from dfmetrics.plan.table import UNMARKED, Frame, Marks, WindowColumn
 
 
-class SparkTable(SqlTable):
+class SparkTable(WarehouseTable):
+    def _holds_groups(self, sorts: bool) -> bool:
+        return False
+
     def ordered(
         self,
         keys: Sequence[str],
@@ -29,11 +32,11 @@ class SparkTable(SqlTable):
         offsets = {of: rows.fresh("range_offset") for of in totals}
         sums = {name: ALL_ROWS.sum(Column(of) if of else ONE) for of, name in totals.items()}
         before = {offsets[of]: WindowColumn(Frame.ABOVE, name) for of, name in totals.items()}
-        ranges = SqlTable.ordered(rows.group([*keys, band], sums), keys, [band], before)
+        ranges = WarehouseTable.ordered(rows.group([*keys, band], sums), keys, [band], before)
 
         local = {name: rows.fresh("within_range") for name in windows}
         within = {local[name]: spec for name, spec in windows.items()}
-        rows = SqlTable.ordered(rows, [*keys, band], by, within)
+        rows = WarehouseTable.ordered(rows, [*keys, band], by, within)
         values = {n: Column(local[n]) + Column(offsets[spec.of]) for n, spec in windows.items()}
         return rows.join(ranges, [*keys, band]).select(self.columns, values)
 

@@ -23,19 +23,3 @@ def pretty(sql: str, dialect: Dialect) -> str:
     return tree.sql(
         dialect.name, copy=False, pretty=True, max_text_width=100, normalize_functions=False
     )
-
-
-def table_name(text: str, dialect: Dialect) -> str:
-    """A table's name, checked to be one and nothing more."""
-    try:
-        table = sqlglot.parse_one(text, read=dialect.name, into=exp.Table)
-    except sqlglot.errors.SqlglotError:
-        table = None
-    if isinstance(table, exp.Table) and table.parts:
-        names = {name for name, value in table.args.items() if value} <= {"this", "db", "catalog"}
-        if names and all(isinstance(part, exp.Identifier) for part in table.parts):
-            return table.sql(dialect.name, comments=False)
-    raise ValueError(
-        f"dfmetrics: table must be a name such as schema.predictions, not {text!r}; "
-        f"quote its parts as {dialect.name} does"
-    )

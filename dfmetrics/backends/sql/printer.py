@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import assert_never
 
 from sqlglot import exp
 
 from dfmetrics import passes
 from dfmetrics.backends.sql.templates import ATOM, PRECEDENCE, Dialect, Form, Piece
-from dfmetrics.ir import labels
-from dfmetrics.ir.analysis import is_call
+from dfmetrics.ir.analysis import is_call, unchained
 from dfmetrics.ir.closed import closed
-from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, INTEGERS, NUMERIC
-from dfmetrics.ir.functions import between, clip, indicator, is_nan, present, when
+from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, INTEGERS, NUMERIC, Kind
+from dfmetrics.ir.functions import between, checked, clip, indicator, is_nan, present, when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import (
     Aggregate,
@@ -39,6 +38,7 @@ from dfmetrics.ir.terms import (
     Index,
     Item,
     Literal,
+    Misuse,
     Option,
     Shortcut,
     Struct,
@@ -65,11 +65,22 @@ def identifier(name: str, dialect: Dialect) -> str:
     return exp.to_identifier(name, quoted=True).sql(dialect.name)
 
 
+def first_message(misuses: Sequence[Misuse]) -> Term:
+    """The message of the first misuse that holds, or NULL."""
+    message = NULL
+    for each in reversed(misuses):
+        message = when(each.test, each.message, message)
+    return message
+
+
 class Printer:
     """Prints terms, given the text of some of their parts."""
 
-    def __init__(self, dialect: Dialect, known: Mapping[Term, str] | None = None) -> None:
-        self.dialect = dialect
+    def __init__(
+        self, dialect: Dialect, known: Mapping[Term, str] | None = None, over: str = ""
+    ) -> None:
+        """With `over`, such as " OVER (PARTITION BY region)", aggregates are windows."""
+        self.dialect, self.over = dialect, over
         self.known = {term: Text(text) for term, text in (known or {}).items()}
 
     def __call__(self, term: Term) -> Text:
@@ -80,7 +91,7 @@ class Printer:
 
     def fill(self, piece: Piece, *operands: str) -> Text:
         wrapped = (each if isinstance(each, Text) else Text(each) for each in operands)
-        text = Text(self.dialect.template(piece).format(*wrapped))
+        text = Text(self.dialect.template(piece).format(*wrapped, over=self.over))
         text.level = PRECEDENCE.get(piece, ATOM)
         return text
 
@@ -113,6 +124,9 @@ class Printer:
 
     def call(self, term: Call) -> str:
         match term:
+            case Call(Op.WHEN, (Check() as test, then, otherwise)) if self.dialect.has(Form.FAIL):
+                misuses, rest = unchained(test)
+                return self(checked(misuses, when(rest, then, otherwise)))
             case Call(Op.WHEN, (test, then, otherwise)):
                 return self.case(f"WHEN {self(test)} THEN {self(then)}", otherwise)
             case Call(Op.NOT, (Call(Op.PRESENT, (x,)),)):
@@ -125,41 +139,32 @@ class Printer:
             case Call(Op.NUMBER | Op.WHOLE | Op.INTEGER, (x,)) if (dtype := type_of(x)) is not None:
                 if dtype.kind not in NUMERIC:
                     return self.fill(Form.DOUBLE, "NULL")
-                if term.op is Op.NUMBER:
-                    return self(x) if dtype == FLOAT else self.fill(Form.DOUBLE, self(x))
                 if dtype == BOOLEAN:
                     return self(indicator(x).apply(term.op))
+                if term.op is Op.NUMBER:
+                    return self(x) if dtype == FLOAT else self.fill(Form.DOUBLE, self(x))
                 if dtype.kind in INTEGERS and term.op is Op.WHOLE:
                     return self(x)
         return self.spelt(term)
 
     def spelt(self, term: Call) -> str:
-        """An operation by its template, or in others where a warehouse has no one cast for it."""
+        """An operation by its template."""
         match term:
-            case Call(Op.IS_ONE, (x,)):
-                return self(x.apply(Op.NUMBER).eq(1))
-            case Call(Op.NOT_BIT, (x,)):
-                return self(~between(x.apply(Op.NUMBER), 0, 1))
-            case Call(Op.WHOLE, (x,)):
-                return self.fill(Op.WHOLE, self(x.apply(Op.NUMBER)))
+            case Call(Op.TEXT, (Column(dtype=dtype) as x,)) if self.dialect.has(Form.ANY_TEXT):
+                if dtype is None or dtype.kind in (Kind.BOOLEAN, Kind.OTHER):
+                    return self.fill(Form.ANY_TEXT, self(x))
             case Call(Op.POSITION, (x, Literal(items))):
                 places = (f"WHEN {self.constant(v)} THEN {i}" for i, v in enumerate(items, 1))
                 return self.fill(Form.DOUBLE, f"CASE {self(x)} {' '.join(places)} END")
         return self.fill(term.op, *map(self, term.operands))
 
     def phrase(self, term: Use) -> str:
-        """Labels of unknown types are compared as text, which holds any integer exactly."""
-        match term:
-            case Use(labels.same, (a, b)):
-                return self(labels.text_key(a, b).eq(labels.text_key(b, a)))
-            case Use(labels.position, (x, Literal(items))):
-                keys = [labels.text_key(Literal(each), x) for each in items]
-                places = " ".join(f"WHEN {self(key)} THEN {i}" for i, key in enumerate(keys, 1))
-                own = labels.text_key(x, Literal(items[0]))
-                return self.fill(Form.DOUBLE, f"CASE {self(own)} {places} END")
         return self(term.expanded())
 
     def check(self, term: Check) -> str:
+        if self.dialect.has(Form.FAIL):
+            misuses, otherwise = unchained(term)
+            return self.fill(Form.FAIL, self(first_message(misuses)), self(otherwise))
         parts = term.misuse.test, term.misuse.message, term.otherwise
         return self.fill(Form.CHECK, *map(self, parts))
 
@@ -179,20 +184,28 @@ class Printer:
             return str(value).upper().replace("NONE", "NULL")
         if isinstance(value, tuple):
             return f"[{', '.join(map(self.constant, value))}]"
-        if isinstance(value, str) and self.dialect.substitutes and "${" in value:
-            return f"CONCAT({', '.join(map(self.constant, re.split(r'(?<=[$])(?={)', value)))})"
         if not isinstance(value, int | float):
-            return exp.Literal.string(value).sql(self.dialect.name)
+            return self.string(str(value))
         if not math.isfinite(value):
             spelling = "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
             return self.fill(Form.DOUBLE, f"'{spelling}'")
         # With an exponent a literal is a double, and without one a decimal.
         whole = isinstance(value, int) or (value.is_integer() and abs(value) < 2**31)
         digits = str(int(value)) if whole else repr(value)
-        exact = isinstance(value, int) or (whole and not self.dialect.limits_passes)
-        text = Text(digits if exact or "e" in digits else f"{digits}e0")
+        exponent = "" if whole or "e" in digits else "e0"
+        suffix = "" if isinstance(value, int) else self.dialect.double_suffix or exponent
+        text = Text(digits + suffix)
         text.level = PRECEDENCE[Op.NEG] if value < 0 else ATOM
         return text
+
+    def string(self, value: str) -> str:
+        # Every second piece is a character to spell by its code.
+        pieces = [
+            f"CHR({ord(piece)})" if place % 2 else exp.Literal.string(piece).sql(self.dialect.name)
+            for place, piece in enumerate(re.split(f"({self.dialect.spelt_by_code})", value))
+            if piece or not value
+        ]
+        return pieces[0] if len(pieces) == 1 else f"CONCAT({', '.join(pieces)})"
 
     def aggregate(self, term: Aggregate) -> str:
         if term.how is Reducer.ANY:
@@ -202,7 +215,7 @@ class Printer:
         if term.how is not Reducer.SUM or term.value is not ONE:
             return self.fill(term.how, *(self.masked(each, where) for each in values))
         if where is TRUE:
-            return self.fill(Form.DOUBLE, "COUNT(*)")
+            return self.fill(Form.DOUBLE, f"COUNT(*){self.over}")
         return self.fill(Form.COUNT, self(where))
 
     def masked(self, value: Term, where: Term) -> str:

@@ -7,16 +7,16 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, assert_never
 
-from dfmetrics.backends.sql.printer import Printer, identifier
+from dfmetrics.backends.sql.lineage import Lineage
+from dfmetrics.backends.sql.printer import Printer, first_message, identifier
 from dfmetrics.backends.sql.templates import Dialect, Form
-from dfmetrics.ir.analysis import is_call
+from dfmetrics.ir.datatypes import DataType
+from dfmetrics.ir.nodes import Rewrite, everywhere, rewriter
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import TRUE, Term, Use
+from dfmetrics.ir.stages import ALL_ROWS
+from dfmetrics.ir.terms import ONE, TRUE, Check, Column, Term
 from dfmetrics.plan.names import Names, distinct_names
 from dfmetrics.plan.table import UNMARKED, Frame, Marks, Table, WindowColumn
-
-# Long to spell in a warehouse, so each is computed once, in the first step that needs it.
-_READS = (Op.NUMBER, Op.NUMBERS, Op.IS_ONE, Op.LIST_SUM)
 
 
 @dataclass(eq=False)
@@ -31,6 +31,11 @@ class SqlTable(Table):
     parents: tuple[Self, ...] = ()
     # Whether reading the step again costs less than storing it.
     cheap: bool = True
+    # Shared by all the steps of the query.
+    lineage: Lineage = field(default_factory=Lineage)
+    # If this is a dict, misuse does not fail the query. Each step that looks for some is listed
+    # here, under the name of its column that holds the message or NULL.
+    misuses: dict[str, Self] | None = None
 
     printer_type: ClassVar[type[Printer]] = Printer
     has_builtins = False
@@ -47,6 +52,16 @@ class SqlTable(Table):
         name = names.fresh("dm_input")
         return cls(lambda: cls.printer_type(dialect), query, list(columns), names, name)
 
+    @classmethod
+    def reading(cls, dialect: Dialect, column: str, dtype: DataType | None) -> str:
+        """One of the user's columns, as the input step selects it."""
+        return dialect.template(Form.INPUT).format(column)
+
+    def opened(self, types: Mapping[str, DataType | None]) -> Self:
+        """The input as later steps read it, given its columns' types where they are known."""
+        self.lineage.inputs.update(types)
+        return self
+
     def finish(self, titles: Mapping[str, str], order: Sequence[str], first: str = "") -> str:
         """The whole query."""
         allowed = (re.sub(self.dialect.unnameable, "_", title) for title in titles)
@@ -56,8 +71,9 @@ class SqlTable(Table):
         ]
         query = f"SELECT {first}{', '.join(items)} FROM {self.name} AS dm_result"
         if order:
-            query += " ORDER BY " + ", ".join(f"dm_result.{name} ASC NULLS LAST" for name in order)
-        return f"{self.steps()} {query}"
+            keys = self._exact(order, "dm_result.")
+            query += " ORDER BY " + ", ".join(f"{key} ASC NULLS LAST" for key in keys)
+        return f"{self.steps()} {query}{self.sql.fill(Form.ENDING)}"
 
     def steps(self) -> str:
         """The WITH clause that ends in this step."""
@@ -88,12 +104,23 @@ class SqlTable(Table):
             cheap=cheap and self.cheap,
         )
 
-    def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
-        if uses > 0 and (is_call(term, *_READS) or isinstance(term, Use)):
-            return True
-        return uses > 1 and size > (12 if self.dialect.limits_passes else 2)
+    def _exact(self, keys: Sequence[str], prefix: str = "") -> list[str]:
+        """What to group, join or sort by, so that keys which differ are told apart."""
+        return [prefix + key for key in keys]
+
+    def _name_repeats(self, terms: Mapping[str, Term]) -> tuple[Self, dict[str, Term]]:
+        checks = [] if self.misuses is None else everywhere(Check, *terms.values())
+        if self.misuses is None or not checks:
+            return super()._name_repeats(terms)
+        unchecked: Rewrite = rewriter(
+            lambda node: unchecked(node.otherwise) if isinstance(node, Check) else None
+        )
+        name, message = self.fresh("misuse_found"), first_message([c.misuse for c in checks])
+        table = self.misuses[name] = self.add({name: unchecked(message)})
+        return table._name_repeats({name: unchecked(term) for name, term in terms.items()})
 
     def _items(self, keep: Sequence[str], terms: Mapping[str, Term]) -> str:
+        self.lineage.define(terms)
         return ", ".join([*keep, *(f"{self.sql(term)} AS {name}" for name, term in terms.items())])
 
     def _select(self, keep: Sequence[str], terms: Mapping[str, Term]) -> Self:
@@ -103,7 +130,7 @@ class SqlTable(Table):
 
     def _group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self:
         query = f"SELECT {self._items(keys, aggregates)} FROM {self.name}"
-        query += f" GROUP BY {', '.join(keys)}" if keys else ""
+        query += f" GROUP BY {', '.join(self._exact(keys))}" if keys else ""
         return self._next("totals", query, [*keys, *aggregates])
 
     def where(self, test: Term) -> Self:
@@ -115,10 +142,12 @@ class SqlTable(Table):
 
     def join(self, other: Self, keys: Sequence[str]) -> Self:
         added = [name for name in other.columns if name not in self.columns]
-        items = [f"a.{n} AS {n}" for n in self.columns] + [f"b.{n} AS {n}" for n in added]
-        on = " AND ".join(self.sql.fill(Op.SAME_KEY, f"a.{key}", f"b.{key}") for key in keys)
-        how = f"LEFT JOIN {other.name} AS b ON {on}" if keys else f"CROSS JOIN {other.name} AS b"
-        query = f"SELECT {', '.join(items)} FROM {self.name} AS a {how}"
+        items = ", ".join(["a.*", *(f"b.{name} AS {name}" for name in added)])
+        pairs = zip(self._exact(keys, "a."), self._exact(keys, "b."), strict=True)
+        on = " AND ".join(self.sql.fill(Op.SAME_KEY, *pair) for pair in pairs)
+        how = self.sql.fill(Form.LEFT_JOIN) if keys else "CROSS JOIN"
+        query = f"SELECT {items} FROM {self.name} AS a {how} {other.name} AS b"
+        query += f" ON {on}" if keys else ""
         return self._next("joined", query, self.columns + added, other)
 
     def stack(self, *others: Self) -> Self:
@@ -148,8 +177,13 @@ class SqlTable(Table):
         windows: Mapping[str, WindowColumn],
         marks: Marks = UNMARKED,
     ) -> Self:
-        over = Over(self.sql, keys, by)
+        over = Over(self.sql, self._partition(keys), by)
+        summed = {name: Column(spec.of) if spec.of else ONE for name, spec in windows.items()}
+        self.lineage.define({name: ALL_ROWS.sum(term) for name, term in summed.items()})
         return self.with_windows({name: over.window(spec) for name, spec in windows.items()})
+
+    def _partition(self, keys: Sequence[str]) -> list[str]:
+        return [self.sql.fill(Form.PARTITION_KEY, key) for key in self._exact(keys)]
 
     def with_windows(self, windows: Mapping[str, str]) -> Self:
         items = ", ".join(f"{text} AS {name}" for name, text in windows.items())

@@ -2,6 +2,7 @@
 
 In a template, `{0}` is the first operand, and `{0:7}` is the same in parentheses unless it binds
 at least as tightly as level 7 of PRECEDENCE. Templates that are not in PRECEDENCE are atoms.
+In an aggregate, `{over}` is where a window's clause goes.
 """
 
 from __future__ import annotations
@@ -25,12 +26,25 @@ class Form(Enum):
     DOUBLE = auto()
     # Of the rows where a test holds.
     COUNT = auto()
+    # A faster NUMBER, for a column that holds no labels.
+    QUICK_NUMBER = auto()
+    # TEXT for a column that may hold booleans or dates, whose own text depends on settings.
+    ANY_TEXT = auto()
+    IS_DECIMAL = auto()
     # From a test, the message with which it fails the query, and the value otherwise.
     CHECK = auto()
+    # The same, from a message that is NULL where all is well, and the value.
+    FAIL = auto()
     STRUCT = auto()
     FIELD = auto()
+    # From a struct and a field's name.
+    FIELD_OF = auto()
     # Around each column that a query reads from its table.
     INPUT = auto()
+    # A key in a form that compares by its bytes if it has a collation, and otherwise NULL.
+    BYTES = auto()
+    LEFT_JOIN = auto()
+    PARTITION_KEY = auto()
     DESCENDING = auto()
     # The window over a row's ties, given the partition clause, the sort and all their columns.
     TIES = auto()
@@ -38,6 +52,8 @@ class Form(Enum):
     FENCE = auto()
     # A whole step, from a list column, the names of its element and its place, and the table.
     SPREAD = auto()
+    # Ends the whole query.
+    ENDING = auto()
 
 
 Piece: TypeAlias = Op | Reducer | Form
@@ -118,23 +134,26 @@ def standard(piece: Piece) -> str | None:
             | Op.DOT | Op.L1_DISTANCE | Op.L2_DISTANCE | Op.COSINE
         ): return None
 
-        case Reducer.SUM: return "COALESCE(SUM({0}), 0)"
-        case Reducer.MIN: return "MIN({0})"
-        case Reducer.MAX: return "MAX({0})"
-        case Reducer.ANY: return "COALESCE(BOOL_OR({0}), FALSE)"
+        case Reducer.SUM: return "COALESCE(SUM({0}){over}, 0)"
+        case Reducer.MIN: return "MIN({0}){over}"
+        case Reducer.MAX: return "MAX({0}){over}"
+        case Reducer.ANY: return "COALESCE(BOOL_OR({0}){over}, FALSE)"
         case Reducer.SCREEN | Reducer.MEAN | Reducer.MEDIAN | Reducer.COVARIANCE | Reducer.SAMPLE:
             return None
 
         case Form.ABSENT: return "{0:9} IS NULL"
         case Form.PLAIN_DIV: return "{0:6} / {1:7}"
         case Form.DOUBLE: return "CAST({0} AS DOUBLE)"
-        case Form.COUNT: return "COALESCE(SUM(CASE WHEN {0} THEN CAST(1 AS DOUBLE) END), 0)"
+        case Form.COUNT: return "COALESCE(SUM(CASE WHEN {0} THEN CAST(1 AS DOUBLE) END){over}, 0)"
+        case Form.QUICK_NUMBER | Form.ANY_TEXT | Form.IS_DECIMAL | Form.BYTES: return None
         case Form.FIELD: return "{0}, {1}"
-        case Form.INPUT: return "{0}"
+        case Form.FIELD_OF: return "{0}.{1}"
+        case Form.LEFT_JOIN: return "LEFT JOIN"
+        case Form.INPUT | Form.PARTITION_KEY: return "{0}"
         case Form.DESCENDING: return "{0} DESC NULLS LAST"
         case Form.TIES: return "{0} ORDER BY {1} RANGE BETWEEN CURRENT ROW AND CURRENT ROW"
-        case Form.FENCE: return ""
-        case Form.CHECK | Form.STRUCT | Form.SPREAD: return None
+        case Form.FENCE | Form.ENDING: return ""
+        case Form.CHECK | Form.FAIL | Form.STRUCT | Form.SPREAD: return None
         case _: assert_never(piece)
     # fmt: on
 
@@ -151,6 +170,12 @@ class Dialect:
     limits_passes: bool = False
     # Whether the engine replaces ${name} in a query's text, even inside quotes.
     substitutes: bool = False
+    # Whether, within a SELECT, a name means an alias of that SELECT before a column.
+    prefers_aliases: bool = False
+    # Matches the characters that a string spells by their code, as in CHR(92).
+    spelt_by_code: str = "(?!)"
+    # Marks a literal as a double, where an exponent is not sure to.
+    double_suffix: str = ""
     # Matches what a result column's name cannot hold, even in quotes.
     unnameable: str = "(?!)"
 
@@ -159,6 +184,9 @@ class Dialect:
         if template is None:
             raise LookupError(f"{self.name} has no spelling of {piece.name}")
         return template
+
+    def has(self, piece: Piece) -> bool:
+        return piece in self.differences
 
     def reads(self, holds: Holds) -> bool:
         return not holds.lists or holds in self.lists
