@@ -29,10 +29,22 @@ from dfmetrics.metrics.binary import (
     jaccard_score,
     npv,
     precision_score,
+    prevalence,
     recall_score,
+    selection_rate,
     specificity,
 )
-from dfmetrics.metrics.forecasts import interval_coverage, interval_score, mase, relative_mae, rmsse
+from dfmetrics.metrics.correlation import pearson, spearman
+from dfmetrics.metrics.forecasts import (
+    crps,
+    interval_coverage,
+    interval_score,
+    mase,
+    quantile_loss,
+    relative_mae,
+    rmsse,
+    wql,
+)
 from dfmetrics.metrics.labels import (
     accuracy,
     balanced_accuracy,
@@ -48,6 +60,13 @@ from dfmetrics.metrics.labels import (
     weighted_f1,
     weighted_precision,
     weighted_recall,
+)
+from dfmetrics.metrics.multilabel import (
+    hamming_loss,
+    samples_f1,
+    samples_jaccard,
+    samples_precision,
+    samples_recall,
 )
 from dfmetrics.metrics.probabilities import multiclass_log_loss, roc_auc_ovr, top_k_accuracy
 from dfmetrics.metrics.ranking import (
@@ -102,6 +121,7 @@ from dfmetrics.metrics.scores import (
     lift,
     log_loss,
     precision_at_recall,
+    recall_at_fpr,
     recall_at_precision,
     roc_auc,
 )
@@ -130,6 +150,7 @@ __all__ = [
     "confusion_counts",
     "confusion_matrix",
     "cosine_similarity",
+    "crps",
     "dcg",
     "define",
     "dot_product",
@@ -145,6 +166,7 @@ __all__ = [
     "fpr",
     "gamma_deviance",
     "gini",
+    "hamming_loss",
     "hit_rate_at_k",
     "huber_loss",
     "interval_coverage",
@@ -182,17 +204,21 @@ __all__ = [
     "ndcg",
     "nmae",
     "npv",
+    "pearson",
     "pinball_loss",
     "poisson_deviance",
     "pr_curve",
     "precision_at_k",
     "precision_at_recall",
     "precision_score",
+    "prevalence",
+    "quantile_loss",
     "r2",
     "r_precision",
     "rbp",
     "read_qrels",
     "read_run",
+    "recall_at_fpr",
     "recall_at_k",
     "recall_at_precision",
     "recall_score",
@@ -205,7 +231,13 @@ __all__ = [
     "roc_auc",
     "roc_auc_ovr",
     "roc_curve",
+    "samples_f1",
+    "samples_jaccard",
+    "samples_precision",
+    "samples_recall",
+    "selection_rate",
     "smape",
+    "spearman",
     "specificity",
     "sql",
     "table",
@@ -217,4 +249,5 @@ __all__ = [
     "weighted_f1",
     "weighted_precision",
     "weighted_recall",
+    "wql",
 ]

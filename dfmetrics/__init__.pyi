@@ -126,17 +126,27 @@ def tweedie_deviance(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: st
     p^(2-q) / (2-q))`. Predictions p must be positive unless q is 0. Targets y must not be negative
     from q = 1, and must be positive from q = 2. There is no deviance between 0 and 1.
     """
+def pearson(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Pearson's correlation: `covariance(y_true, y_pred) / (sd(y_true) sd(y_pred))`.
+
+    NULL if either column is constant.
+    """
+def spearman(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Spearman's correlation: Pearson's, of the ranks. Tied values share their mean rank.
+
+    NULL if either column is constant.
+    """
 def mase(y_true: str | pl.Expr, y_pred: str | pl.Expr, scale: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Mean absolute scaled error: `mean(|y_true - y_pred| / scale)`.
 
-    `scale` is the MAE of a naive forecast on the training part of the row's series.
-    NULL if a scale is 0.
+    `scale` is the MAE of a naive forecast on the training part of the row's series. A report
+    works it out from `history`. NULL if a scale is 0.
     """
 def rmsse(y_true: str | pl.Expr, y_pred: str | pl.Expr, scale: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Root mean squared scaled error: `sqrt(mean((y_true - y_pred)^2 / scale))`.
 
     `scale` is the MSE, not the RMSE, of a naive forecast on the training part of the row's series.
-    NULL if a scale is 0.
+    A report works it out from `history`. NULL if a scale is 0.
     """
 def relative_mae(y_true: str | pl.Expr, y_pred: str | pl.Expr, y_baseline: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """MAE as a multiple of a baseline's: `mae(y_true, y_pred) / mae(y_true, y_baseline)`.
@@ -150,6 +160,21 @@ def interval_score(y_true: str | pl.Expr, lower: str | pl.Expr, upper: str | pl.
     """Winkler score of a `1 - alpha` interval: `mean(upper - lower + 2 miss / alpha)`.
 
     `miss` is how far the target lies below `lower` or above `upper`.
+    """
+def quantile_loss(y_true: str | pl.Expr, y_quantiles: str | pl.Expr, *, weight: str | pl.Expr | None = None, levels: Sequence[float]) -> pl.Expr:
+    """Pinball loss of several predicted quantiles, averaged over their `levels` and the rows.
+
+    `y_quantiles` lists a row's quantiles in the order of `levels`.
+    """
+def wql(y_true: str | pl.Expr, y_quantiles: str | pl.Expr, *, weight: str | pl.Expr | None = None, levels: Sequence[float]) -> pl.Expr:
+    """Weighted quantile loss: `2 quantile_loss / mean(|y_true|)`. At the median alone it is WAPE.
+
+    NULL if every target is 0.
+    """
+def crps(y_true: str | pl.Expr, y_samples: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Continuous ranked probability score: `mean(|x - y_true|) - mean(|x - x'|) / 2`, averaged.
+
+    x and x' each run over all of a row's samples, whose number may differ between rows.
     """
 def precision_score(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
     """Share of predicted positives that are right: `tp / (tp + fp)`.
@@ -197,6 +222,12 @@ def fnr(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr |
 
     NULL if there are no positives.
     """
+def selection_rate(y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
+    """Share of rows that are predicted positive. It needs no truth.
+    """
+def prevalence(y_true: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
+    """Share of rows that are positive.
+    """
 def confusion_counts(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
     """The confusion matrix, as a struct of `tp`, `fp`, `fn` and `tn`.
 
@@ -204,6 +235,8 @@ def confusion_counts(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: st
     """
 def accuracy(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Share of predictions that are right: `mean(y_true = y_pred)`.
+
+    Given lists of labels it is subset accuracy: a row is right if its two sets are equal.
     """
 def error_rate(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Share of predictions that are wrong: `mean(y_true <> y_pred)`.
@@ -269,10 +302,36 @@ def cohen_kappa(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | p
     `labels`, or else the group's classes in the order of their numbers or their Enum: other text
     needs `labels`. Rows with a class outside `labels` are left out. NULL if only one class occurs.
     """
-def roc_auc(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
+def hamming_loss(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, labels: Sequence[str | int | bool] | None = None) -> pl.Expr:
+    """Share of the decisions, one for each row and class, that are wrong.
+
+    The classes are `labels`, or else those in the group's lists. An interval needs `labels`.
+    """
+def samples_precision(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Mean over the rows of the share of a row's predicted labels that are right.
+
+    A row where it is undefined counts as 0, as in scikit-learn.
+    """
+def samples_recall(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Mean over the rows of the share of a row's labels that are predicted.
+
+    A row where it is undefined counts as 0, as in scikit-learn.
+    """
+def samples_f1(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Mean over the rows of a row's F1, `2 |both| / (|y_true| + |y_pred|)`.
+
+    A row where it is undefined counts as 0, as in scikit-learn.
+    """
+def samples_jaccard(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
+    """Mean over the rows of the overlap of a row's two sets, `|both| / |either|`.
+
+    A row where it is undefined counts as 0, as in scikit-learn.
+    """
+def roc_auc(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None, max_fpr: float | None = None) -> pl.Expr:
     """Area under the ROC curve: the chance that a positive outscores a negative.
 
-    A tie counts half. NULL if only one class occurs.
+    A tie counts half. NULL if only one class occurs. With `max_fpr` it is the area up to that
+    false positive rate, scaled as by McClish so that chance is 0.5. That has no interval.
     """
 def gini(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None) -> pl.Expr:
     """Gini coefficient of a score: `2 roc_auc - 1`.
@@ -303,6 +362,11 @@ def precision_at_recall(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight
     """Highest precision of a threshold whose recall is at least `min_recall`.
 
     NULL if there are no positives.
+    """
+def recall_at_fpr(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None, max_fpr: float = 0.01) -> pl.Expr:
+    """Highest recall of a threshold whose false positive rate is at most `max_fpr`.
+
+    It is 0 if no threshold is that strict, and NULL if only one class occurs.
     """
 def best_threshold(y_true: str | pl.Expr, y_score: str | pl.Expr, *, weight: str | pl.Expr | None = None, pos_label: str | int | bool | None = None, beta: float = 1.0, fp_cost: float | None = None, fn_cost: float | None = None) -> pl.Expr:
     """The threshold with the highest F-beta, for the rule `y_score >= threshold`.
@@ -392,8 +456,10 @@ def rbp(relevance: str | pl.Expr, score: str | pl.Expr, *, tiebreak: str | pl.Ex
 def list_ap(ranked: str | pl.Expr, relevant: str | pl.Expr, *, k: int | None = None, denominator: Literal['relevant', 'min_k'] = 'relevant') -> pl.Expr:
     """`ap` of each row's ranked list. A repeated item keeps its place and earns nothing.
     """
-def list_ndcg(ranked: str | pl.Expr, relevant: str | pl.Expr, *, k: int | None = None) -> pl.Expr:
-    """`ndcg` of each row's ranked list, where every relevant item has a gain of 1.
+def list_ndcg(ranked: str | pl.Expr, relevant: str | pl.Expr, *, grades: str | pl.Expr | Iterable[float] | None = None, k: int | None = None, gain: Literal['linear', 'exponential'] = 'linear') -> pl.Expr:
+    """`ndcg` of each row's ranked list.
+
+    `grades` lists the grade of each item of `relevant`, in order. Without it, each has a gain of 1.
     """
 def list_reciprocal_rank(ranked: str | pl.Expr, relevant: str | pl.Expr, *, k: int | None = None) -> pl.Expr:
     """`reciprocal_rank` of each row's ranked list.

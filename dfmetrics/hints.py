@@ -60,7 +60,13 @@ class Expression(Protocol):
     def alias(self, name: str, /) -> Any: ...
 
 
-Frame = TypeVar("Frame", bound=Table)
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # Files give a Polars frame.
+    Frame = typing_extensions.TypeVar("Frame", bound=Table, default=pl.DataFrame)
+else:
+    Frame = TypeVar("Frame", bound=Table)
 
 
 class Gives(Generic[Frame]):

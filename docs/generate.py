@@ -10,6 +10,7 @@ from pathlib import Path
 import dfmetrics as dm
 from dfmetrics.api.table_plans import TABLES
 from dfmetrics.backends.sql.dialects import DIALECTS
+from dfmetrics.formulas.metric import REQUIRED
 from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 
 FAMILIES = {
@@ -17,6 +18,7 @@ FAMILIES = {
     "forecasts": "Forecasts",
     "binary": "Binary labels",
     "labels": "Any labels",
+    "multilabel": "Sets of labels",
     "scores": "Scores",
     "probabilities": "Class probabilities",
     "ranking": "Ranking",
@@ -41,6 +43,7 @@ relevant or nothing retrieved. Options are shown with their defaults."""
 
 def spellings(name, columns, optional, options):
     polars = [*(f'"{c}"' for c in columns), *(f'{c}="{c[0]}"' for c in optional)]
+    options = {key: [0.1, 0.5, 0.9] if v is REQUIRED else v for key, v in options.items()}
     polars += [f"{key}={value!r}".replace("'", '"') for key, value in options.items()]
     sql = [*columns, *(f"{c} := {c[0]}" for c in optional)]
     sql += [f"{k} := {'NULL' if v is None else repr(v)}" for k, v in options.items()]
@@ -59,8 +62,12 @@ def entry(metric):
 
 def table_entry(name):
     _, *parameters = inspect.signature(getattr(dm, name)).parameters.values()
-    columns = [p.name for p in parameters if p.default is p.empty]
-    options = {p.name: p.default for p in parameters if p.name not in (*columns, "by", "weight")}
+    columns = list(TABLES[name].roles)
+    options = {
+        p.name: p.default
+        for p in parameters
+        if p.name not in (*columns, "by", "where", "weight", "y_proba", "labels")
+    }
     polars, sql = spellings(name, columns, ["weight"], options).split("\n")
     polars = polars.replace("(", "(frame, ").replace("weight=", 'by=["g"], weight=')
     sql = sql.replace(f"{name}(", f"FROM {name}('t', ").replace(

@@ -210,13 +210,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
   END,
 (y_true, y_pred, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -286,16 +282,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_precision_score(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -395,6 +386,178 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_selection_rate(y_pred) AS
+  CASE
+    WHEN dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
+      END
+      AND y_pred IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_pred)) AND dfmetrics_any(ISNAN(TRY_CAST(y_pred AS DOUBLE)))
+  END,
+(y_pred, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
+      END
+      AND y_pred IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_pred)) AND dfmetrics_any(ISNAN(TRY_CAST(y_pred AS DOUBLE)))
+  END,
+(y_pred, weight, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
+        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_pred)
+        THEN TRY_CAST(y_pred AS INT128) < 0 OR TRY_CAST(y_pred AS INT128) > 1
+        WHEN dfmetrics_is_float(y_pred)
+        THEN TRY_CAST(y_pred AS DOUBLE) <> 0
+        AND TRY_CAST(y_pred AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ELSE dfmetrics_is_text(y_pred) AND y_pred IS NOT NULL
+      END
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_pred must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(TRY_CAST(weight AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_pred))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_pred AS DOUBLE)) AND TRY_CAST(weight AS DOUBLE) <> 0)
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_selection_rate IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_prevalence(y_true) AS
+  CASE
+    WHEN dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
+      END
+      AND y_true IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true)) AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END,
+(y_true, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
+      END
+      AND y_true IS NOT NULL
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true)) AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)))
+  END,
+(y_true, weight, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
+        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(y_true)
+        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
+        WHEN dfmetrics_is_float(y_true)
+        THEN TRY_CAST(y_true AS DOUBLE) <> 0
+        AND TRY_CAST(y_true AS DOUBLE) <> 1
+        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
+      END
+      AND y_true IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_any(TRY_CAST(weight AS DOUBLE) < 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND TRY_CAST(weight AS DOUBLE) <> 0)
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_prevalence IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO precision_score(y_true, y_pred) AS
   CASE
@@ -1027,6 +1190,172 @@ CREATE OR REPLACE MACRO fnr(y_true, y_pred) AS
     )
   END;
 COMMENT ON MACRO fnr IS 'False negative rate: fn / (fn + tp). NULL if there are no positives. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO selection_rate(y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_selection_rate(y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(CAST(TRY_CAST(y_pred AS BOOLEAN) AS DOUBLE))
+  END,
+(y_pred, pos_label) AS
+  CASE
+    WHEN dfmetrics_screen_as_selection_rate(y_pred, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_pred, pos_label))
+    OR NOT (
+      COALESCE(
+        MIN(CASE WHEN dfmetrics_is_text(y_pred) THEN CAST(y_pred AS TEXT) END) <> MAX(CASE WHEN dfmetrics_is_text(y_pred) THEN CAST(y_pred AS TEXT) END),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(CASE WHEN NOT dfmetrics_is_text(y_pred) THEN TRY_CAST(y_pred AS DOUBLE) END) <> MAX(CASE WHEN NOT dfmetrics_is_text(y_pred) THEN TRY_CAST(y_pred AS DOUBLE) END),
+        FALSE
+      )
+    )
+    THEN AVG(CAST(dfmetrics_is_positive(y_pred, pos_label) AS DOUBLE))
+  END,
+(y_pred, weight, pos_label := NULL) AS
+  CASE
+    WHEN dfmetrics_screen_as_selection_rate(y_pred, weight, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CAST(dfmetrics_is_positive(y_pred, pos_label) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_pred, pos_label) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_pred) THEN CAST(y_pred AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_pred) THEN CAST(y_pred AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_pred) THEN TRY_CAST(y_pred AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_pred) THEN TRY_CAST(y_pred AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+    )
+    THEN dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CAST(dfmetrics_is_positive(y_pred, pos_label) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+      ))
+    )
+  END;
+COMMENT ON MACRO selection_rate IS 'Share of rows that are predicted positive. It needs no truth. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO prevalence(y_true) AS
+  CASE
+    WHEN dfmetrics_screen_as_prevalence(y_true)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE))
+  END,
+(y_true, pos_label) AS
+  CASE
+    WHEN dfmetrics_screen_as_prevalence(y_true, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label))
+    OR NOT (
+      COALESCE(
+        MIN(CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END) <> MAX(CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END),
+        FALSE
+      )
+    )
+    THEN AVG(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE))
+  END,
+(y_true, weight, pos_label := NULL) AS
+  CASE
+    WHEN dfmetrics_screen_as_prevalence(y_true, weight, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN pos_label IS NULL
+    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND TRY_CAST(weight AS DOUBLE) <> 0)
+    OR NOT (
+      COALESCE(
+        MIN(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
+          END
+        ),
+        FALSE
+      )
+      OR COALESCE(
+        MIN(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ) <> MAX(
+          CASE
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+          END
+        ),
+        FALSE
+      )
+    )
+    THEN dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+      ))
+    )
+  END;
+COMMENT ON MACRO prevalence IS 'Share of rows that are positive. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO confusion_counts(y_true, y_pred) AS
   CASE

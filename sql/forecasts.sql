@@ -31,16 +31,19 @@ CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
+  );
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: scale must not be negative; pass the mean absolute error of a naive forecast')
@@ -65,17 +68,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(scale AS DOUBLE) < 0
@@ -96,6 +95,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
       OR dfmetrics_is_float(ANY_VALUE(scale))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -105,6 +105,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
         OR dfmetrics_is_float(scale)
         AND ISNAN(TRY_CAST(scale AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -116,14 +118,11 @@ COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tell
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: scale must not be negative; pass the mean squared error of a naive forecast')
@@ -148,17 +147,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale))
-    AND dfmetrics_any(scale IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
     THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(scale AS DOUBLE) < 0
@@ -179,6 +174,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
       OR dfmetrics_is_float(ANY_VALUE(scale))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -188,6 +184,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
         OR dfmetrics_is_float(scale)
         AND ISNAN(TRY_CAST(scale AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -199,50 +197,23 @@ COMMENT ON MACRO dfmetrics_screen_as_rmsse IS 'Fails on misused columns, and tel
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND y_baseline IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND y_baseline IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
-    AND dfmetrics_any(y_baseline IS NOT NULL AND y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline)) AND dfmetrics_any(y_baseline IS NOT NULL)
     THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END,
 (y_true, y_pred, y_baseline, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline))
-    AND dfmetrics_any(
-      y_baseline IS NOT NULL
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline)) AND dfmetrics_any(y_baseline IS NOT NULL)
     THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND y_baseline IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -258,14 +229,11 @@ COMMENT ON MACRO dfmetrics_screen_as_relative_mae IS 'Fails on misused columns, 
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upper) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
@@ -294,17 +262,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
   END,
 (y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -358,39 +322,15 @@ CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_interval_score(alpha) AS
   END;
 COMMENT ON MACRO dfmetrics_check_alpha_of_interval_score IS 'Fails on a bad option. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
     THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
     THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
-      AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
-      AND y_true IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
-    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND lower IS NOT NULL AND upper IS NOT NULL)
-  END,
-(y_true, lower, upper, weight) AS
-  CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower))
-    AND dfmetrics_any(lower IS NOT NULL AND y_true IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper))
-    AND dfmetrics_any(upper IS NOT NULL AND y_true IS NOT NULL AND lower IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -407,15 +347,381 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper)
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
     THEN ERROR('dfmetrics: lower must not be above upper; swap or sort them')
-    ELSE dfmetrics_is_float(ANY_VALUE(y_true))
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(lower))
+      OR dfmetrics_is_float(ANY_VALUE(upper))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
+    )
     AND dfmetrics_any(
-      ISNAN(TRY_CAST(y_true AS DOUBLE))
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(lower)
+        AND ISNAN(TRY_CAST(lower AS DOUBLE))
+        OR dfmetrics_is_float(upper)
+        AND ISNAN(TRY_CAST(upper AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
       AND lower IS NOT NULL
       AND upper IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
 COMMENT ON MACRO dfmetrics_screen_as_interval_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_levels(levels) AS
+  CASE
+    WHEN NOT dfmetrics_is_vector(levels)
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE) = 0
+    OR COALESCE(
+      CAST(LIST_SUM(
+        LIST_TRANSFORM(
+          LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+          LAMBDA dm_item, dm_index : CASE WHEN dm_item > 0 AND dm_item < 1 THEN 1 ELSE 0 END
+        )
+      ) AS DOUBLE),
+      0
+    ) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_levels IS 'Fails on a bad option. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, levels) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN NOT dfmetrics_is_vector(levels)
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE) = 0
+          OR COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                LAMBDA dm_item, dm_index : CASE WHEN dm_item > 0 AND dm_item < 1 THEN 1 ELSE 0 END
+              )
+            ) AS DOUBLE),
+            0
+          ) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_quantiles, weight, levels) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(levels)
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE) = 0
+          OR COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                LAMBDA dm_item, dm_index : CASE WHEN dm_item > 0 AND dm_item < 1 THEN 1 ELSE 0 END
+              )
+            ) AS DOUBLE),
+            0
+          ) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_quantile_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN NOT dfmetrics_is_vector(levels)
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE) = 0
+          OR COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                LAMBDA dm_item, dm_index : CASE WHEN dm_item > 0 AND dm_item < 1 THEN 1 ELSE 0 END
+              )
+            ) AS DOUBLE),
+            0
+          ) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_quantiles, weight, levels) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(levels)
+    AND dfmetrics_any(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN (
+          CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE) = 0
+          OR COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                LAMBDA dm_item, dm_index : CASE WHEN dm_item > 0 AND dm_item < 1 THEN 1 ELSE 0 END
+              )
+            ) AS DOUBLE),
+            0
+          ) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_wql IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_crps(y_true, y_samples) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_samples)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_samples must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_samples) AS DOUBLE) = 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_samples must hold a sample in each row; drop the empty lists')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_samples AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_samples, weight) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_samples)) AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_samples must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN TRY_CAST(weight AS DOUBLE) < 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CAST(LENGTH(y_samples) AS DOUBLE) = 0
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_samples must hold a sample in each row; drop the empty lists')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_samples AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_crps IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
   CASE
@@ -429,15 +735,6 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
 (y_true, y_pred, scale, weight) AS
   CASE
     WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale, weight)
-    THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(
-      dfmetrics_sum(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
-        END
-      )
-    )
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
       TRY_CAST(scale AS DOUBLE) = 0
@@ -457,7 +754,7 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
       ))
     )
   END;
-COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / scale). scale is the MAE of a naive forecast on the training part of the row''s series. NULL if a scale is 0. [dfmetrics format 1]';
+COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / scale). scale is the MAE of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
   CASE
@@ -477,15 +774,6 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
 (y_true, y_pred, scale, weight) AS
   CASE
     WHEN dfmetrics_screen_as_rmsse(y_true, y_pred, scale, weight)
-    THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(
-      dfmetrics_sum(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          THEN dfmetrics_div(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
-        END
-      )
-    )
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
       ABS(
@@ -511,7 +799,7 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
       )
     )
   END;
-COMMENT ON MACRO rmsse IS 'Root mean squared scaled error: sqrt(mean((y_true - y_pred)^2 / scale)). scale is the MSE, not the RMSE, of a naive forecast on the training part of the row''s series. NULL if a scale is 0. [dfmetrics format 1]';
+COMMENT ON MACRO rmsse IS 'Root mean squared scaled error: sqrt(mean((y_true - y_pred)^2 / scale)). scale is the MSE, not the RMSE, of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
   CASE
@@ -609,7 +897,7 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
   CASE
     WHEN dfmetrics_check_alpha_of_interval_score(alpha)
     THEN NULL
-    WHEN dfmetrics_screen_as_interval_score(y_true, lower, upper)
+    WHEN dfmetrics_screen_as_interval_coverage(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(
       (
@@ -648,3 +936,258 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
     )
   END;
 COMMENT ON MACRO interval_score IS 'Winkler score of a 1 - alpha interval: mean(upper - lower + 2 miss / alpha). miss is how far the target lies below lower or above upper. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
+  CASE
+    WHEN dfmetrics_check_levels(levels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, levels)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+        THEN dfmetrics_div(
+          COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                LAMBDA dm_item, dm_index : dm_item * (
+                  CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
+                )
+              )
+            ) AS DOUBLE),
+            0
+          ),
+          CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+        )
+      END
+    )
+  END,
+(y_true, y_quantiles, weight, levels) AS
+  CASE
+    WHEN dfmetrics_check_levels(levels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, weight, levels)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN dfmetrics_div(
+            COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : dm_item * (
+                    CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
+                  )
+                )
+              ) AS DOUBLE),
+              0
+            ),
+            CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+  END;
+COMMENT ON MACRO quantile_loss IS 'Pinball loss of several predicted quantiles, averaged over their levels and the rows. y_quantiles lists a row''s quantiles in the order of levels. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
+  CASE
+    WHEN dfmetrics_check_levels(levels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_wql(y_true, y_quantiles, levels)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          THEN ABS(TRY_CAST(y_true AS DOUBLE))
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      2 * dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          THEN dfmetrics_div(
+            COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : dm_item * (
+                    CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
+                  )
+                )
+              ) AS DOUBLE),
+              0
+            ),
+            CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+          )
+        END
+      ),
+      dfmetrics_sum(
+        CASE
+          WHEN LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          THEN ABS(TRY_CAST(y_true AS DOUBLE))
+        END
+      )
+    )
+  END,
+(y_true, y_quantiles, weight, levels) AS
+  CASE
+    WHEN dfmetrics_check_levels(levels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_wql(y_true, y_quantiles, weight, levels)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN ABS(TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      2 * dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN TRY_CAST(weight AS DOUBLE) * (
+            dfmetrics_div(
+              COALESCE(
+                CAST(LIST_SUM(
+                  LIST_TRANSFORM(
+                    LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                    LAMBDA dm_item, dm_index : dm_item * (
+                      CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
+                    )
+                  )
+                ) AS DOUBLE),
+                0
+              ),
+              CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+            )
+          )
+        END
+      ),
+      dfmetrics_sum(
+        CASE
+          WHEN LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN ABS(TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+  END;
+COMMENT ON MACRO wql IS 'Weighted quantile loss: 2 quantile_loss / mean(|y_true|). At the median alone it is WAPE. NULL if every target is 0. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
+  CASE
+    WHEN dfmetrics_screen_as_crps(y_true, y_samples)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+        THEN dfmetrics_div(
+          2 * (
+            COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  LIST_SORT(
+                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                  ),
+                  LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+                )
+              ) AS DOUBLE),
+              0
+            ) - dfmetrics_div(
+              COALESCE(
+                CAST(LIST_SUM(
+                  LIST_TRANSFORM(
+                    LIST_SORT(
+                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                    ),
+                    LAMBDA dm_item, dm_index : dm_item * (
+                      dm_index - 0.5e0
+                    )
+                  )
+                ) AS DOUBLE),
+                0
+              ),
+              CAST(LENGTH(y_samples) AS DOUBLE)
+            )
+          ),
+          CAST(LENGTH(y_samples) AS DOUBLE)
+        )
+      END
+    )
+  END,
+(y_true, y_samples, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_crps(y_true, y_samples, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL
+          AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN dfmetrics_div(
+            2 * (
+              COALESCE(
+                CAST(LIST_SUM(
+                  LIST_TRANSFORM(
+                    LIST_SORT(
+                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                    ),
+                    LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+                  )
+                ) AS DOUBLE),
+                0
+              ) - dfmetrics_div(
+                COALESCE(
+                  CAST(LIST_SUM(
+                    LIST_TRANSFORM(
+                      LIST_SORT(
+                        LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                      ),
+                      LAMBDA dm_item, dm_index : dm_item * (
+                        dm_index - 0.5e0
+                      )
+                    )
+                  ) AS DOUBLE),
+                  0
+                ),
+                CAST(LENGTH(y_samples) AS DOUBLE)
+              )
+            ),
+            CAST(LENGTH(y_samples) AS DOUBLE)
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+  END;
+COMMENT ON MACRO crps IS 'Continuous ranked probability score: mean(|x - y_true|) - mean(|x - x''|) / 2, averaged. x and x'' each run over all of a row''s samples, whose number may differ between rows. [dfmetrics format 1]';

@@ -41,6 +41,12 @@ CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
+  );
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
   CASE
     WHEN (
@@ -422,9 +428,9 @@ COMMENT ON MACRO dfmetrics_in_order IS 'Classes by place, each with the weight i
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -462,14 +468,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -528,14 +531,11 @@ COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics fo
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -599,41 +599,9 @@ COMMENT ON MACRO dfmetrics_check_weighting IS 'Fails on a bad option. [dfmetrics
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weighting, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -794,62 +762,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
   END,
 (y_true, y_pred, weight, weighting, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -1042,12 +959,412 @@ COMMENT ON MACRO dfmetrics_screen_as_cohen_kappa IS 'Fails on misused columns, a
 
 CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE AVG(
+        (
+          CAST(CAST(LENGTH(
+            LIST_DISTINCT(
+              CASE
+                WHEN dfmetrics_is_vector(y_true)
+                THEN LIST_TRANSFORM(
+                  TRY_CAST(y_true AS TEXT[]),
+                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                    WHEN 'true'
+                    THEN '1'
+                    WHEN 'false'
+                    THEN '0'
+                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                  END
+                )
+                ELSE TRY_CAST(y_true AS TEXT[])
+              END
+            )
+          ) AS DOUBLE) + CAST(LENGTH(
+            LIST_DISTINCT(
+              CASE
+                WHEN dfmetrics_is_vector(y_pred)
+                THEN LIST_TRANSFORM(
+                  TRY_CAST(y_pred AS TEXT[]),
+                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                    WHEN 'true'
+                    THEN '1'
+                    WHEN 'false'
+                    THEN '0'
+                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                  END
+                )
+                ELSE TRY_CAST(y_pred AS TEXT[])
+              END
+            )
+          ) AS DOUBLE) - 2 * CAST(LENGTH(
+            ARRAY_INTERSECT(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_true)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_true AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_true AS TEXT[])
+                END
+              ),
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_pred)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_pred AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_pred AS TEXT[])
+                END
+              )
+            )
+          ) AS DOUBLE) = 0 AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        )
+      )
+    END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_true)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_true AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_true AS TEXT[])
+                END
+              )
+            ) AS DOUBLE) + CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_pred)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_pred AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_pred AS TEXT[])
+                END
+              )
+            ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE) = 0 AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
+      )
+    END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -1062,16 +1379,420 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO accuracy IS 'Share of predictions that are right: mean(y_true = y_pred). [dfmetrics format 1]';
+COMMENT ON MACRO accuracy IS 'Share of predictions that are right: mean(y_true = y_pred). Given lists of labels it is subset accuracy: a row is right if its two sets are equal. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE AVG(
+        (
+          CAST(NOT (
+            CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_true)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_true AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_true AS TEXT[])
+                END
+              )
+            ) AS DOUBLE) + CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_pred)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_pred AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_pred AS TEXT[])
+                END
+              )
+            ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE) = 0
+          ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        )
+      )
+    END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE AVG(CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(NOT (
+              CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE) + CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE) - 2 * CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE) = 0
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
+      )
+    END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -1090,6 +1811,299 @@ COMMENT ON MACRO error_rate IS 'Share of predictions that are wrong: mean(y_true
 
 CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        ),
+        dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1112,6 +2126,433 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN ISNAN(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1142,6 +2583,299 @@ COMMENT ON MACRO micro_precision IS 'Precision of all classes pooled: hits / pre
 
 CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        ),
+        dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1164,6 +2898,433 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN ISNAN(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1194,6 +3355,357 @@ COMMENT ON MACRO micro_recall IS 'Recall of all classes pooled: hits / actual. I
 
 CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        2 * dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        ),
+        dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        ) + dfmetrics_sum(
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          )
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1222,6 +3734,492 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN ISNAN(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        2 * dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        ) + dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+          END
+        )
+      )
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1261,6 +4259,373 @@ COMMENT ON MACRO micro_f1 IS 'F1 of all classes pooled: 2 hits / (actual + predi
 
 CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1293,6 +4658,393 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1331,6 +5083,370 @@ COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / pre
 
 CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1360,6 +5476,390 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1395,6 +5895,375 @@ COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. T
 
 CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1427,6 +6296,395 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1465,6 +6723,374 @@ COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predi
 
 CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1494,6 +7120,392 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1529,6 +7541,372 @@ COMMENT ON MACRO weighted_precision IS 'Mean of each class''s precision, hits / 
 
 CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1558,6 +7936,390 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
@@ -1593,6 +8355,377 @@ COMMENT ON MACRO weighted_recall IS 'Mean of each class''s recall, hits / actual
 
 CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                classes,
+                LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0)
+              )
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1625,6 +8758,395 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_check_labels(labels)
+      THEN NULL
+      WHEN CASE
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+        WHEN (
+          NOT (
+            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+          )
+          OR (
+            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+          )
+        )
+        AND dfmetrics_any(TRUE)
+        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_true AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(
+          CASE
+            WHEN COALESCE(
+              CAST(LIST_SUM(
+                LIST_TRANSFORM(
+                  CAST(y_pred AS DOUBLE[]),
+                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+                )
+              ) AS DOUBLE),
+              0
+            ) > 0
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+        WHEN dfmetrics_any(
+          TRY_CAST(weight AS DOUBLE) < 0
+          AND y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+        )
+        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_true)
+              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_true))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+        WHEN NOT dfmetrics_any(
+          CASE
+            WHEN NOT COALESCE(
+              dfmetrics_is_vector(y_pred)
+              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+              FALSE
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+        ELSE (
+          dfmetrics_is_vector(ANY_VALUE(y_true))
+          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+          OR dfmetrics_is_float(ANY_VALUE(weight))
+        )
+        AND dfmetrics_any(
+          CASE
+            WHEN (
+              dfmetrics_is_vector(y_true)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_vector(y_pred)
+              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+              OR dfmetrics_is_float(weight)
+              AND ISNAN(TRY_CAST(weight AS DOUBLE))
+            )
+            AND y_true IS NOT NULL
+            AND y_pred IS NOT NULL
+            AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN TRUE
+          END
+        )
+      END
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                classes,
+                LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0)
+              )
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)

@@ -262,21 +262,9 @@ COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics fo
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -369,35 +357,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -498,6 +462,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
           dfmetrics_is_float(y_true)
           AND ISNAN(TRY_CAST(y_true AS DOUBLE))
           OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
         )
         AND y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
@@ -527,21 +493,9 @@ COMMENT ON MACRO dfmetrics_check_k IS 'Fails on a bad option. [dfmetrics format 
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -624,35 +578,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labe
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -742,6 +672,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labe
           dfmetrics_is_float(y_true)
           AND ISNAN(TRY_CAST(y_true AS DOUBLE))
           OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
         )
         AND y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
@@ -754,33 +686,9 @@ COMMENT ON MACRO dfmetrics_screen_as_top_k_accuracy IS 'Fails on misused columns
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels) AS
   CASE
-    WHEN MIN(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN CAST(LENGTH(y_proba) AS DOUBLE)
-      END
-    ) <> MAX(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN CAST(LENGTH(y_proba) AS DOUBLE)
-      END
-    )
-    THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -848,6 +756,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
       END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN MIN(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    ) <> MAX(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
     ELSE dfmetrics_any(
       CASE
         WHEN (
@@ -863,51 +783,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
   END,
 (y_true, y_proba, weight, labels) AS
   CASE
-    WHEN MIN(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN CAST(LENGTH(y_proba) AS DOUBLE)
-      END
-    ) <> MAX(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN CAST(LENGTH(y_proba) AS DOUBLE)
-      END
-    )
-    THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_proba)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_proba must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      CASE
-        WHEN y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(
@@ -991,6 +871,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
       END
     )
     THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN MIN(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    ) <> MAX(
+      CASE
+        WHEN y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
     ELSE dfmetrics_any(
       CASE
         WHEN (

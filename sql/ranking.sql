@@ -47,11 +47,11 @@ CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   );
 COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
   (
-    REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
   );
-COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
   LIST_TRANSFORM(
@@ -414,15 +414,9 @@ COMMENT ON MACRO dfmetrics_check_min_relevance IS 'Fails on a bad option. [dfmet
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(relevance))
-    AND dfmetrics_any(relevance IS NOT NULL AND (
-      relevance IS NOT NULL OR score IS NOT NULL
-    ))
+    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(relevance IS NOT NULL)
     THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(score))
-    AND dfmetrics_any(score IS NOT NULL AND (
-      relevance IS NOT NULL OR score IS NOT NULL
-    ))
+    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL)
     THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(relevance)) OR dfmetrics_is_float(ANY_VALUE(score))
@@ -441,15 +435,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
   END,
 (relevance, score, tiebreak) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(relevance))
-    AND dfmetrics_any(relevance IS NOT NULL AND (
-      relevance IS NOT NULL OR score IS NOT NULL
-    ))
+    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(relevance IS NOT NULL)
     THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(score))
-    AND dfmetrics_any(score IS NOT NULL AND (
-      relevance IS NOT NULL OR score IS NOT NULL
-    ))
+    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL)
     THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(relevance))
@@ -501,15 +489,49 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ap(ranked, relevant) AS
   CASE
     WHEN NOT (
       TYPEOF(ranked) LIKE '%]'
-    ) OR dfmetrics_is_nested(ranked[1])
+    )
+    OR (
+      REGEXP_FULL_MATCH(TYPEOF(ranked), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+    )
     THEN ERROR('dfmetrics: ranked must hold lists of ids, such as text or integers; take the ids out first')
     WHEN NOT (
       TYPEOF(relevant) LIKE '%]'
-    ) OR dfmetrics_is_nested(relevant[1])
+    )
+    OR (
+      REGEXP_FULL_MATCH(TYPEOF(relevant), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+    )
     THEN ERROR('dfmetrics: relevant must hold lists of ids, such as text or integers; take the ids out first')
     ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_screen_as_list_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ndcg(ranked, relevant, grades) AS
+  CASE
+    WHEN NOT (
+      TYPEOF(ranked) LIKE '%]'
+    )
+    OR (
+      REGEXP_FULL_MATCH(TYPEOF(ranked), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+    )
+    THEN ERROR('dfmetrics: ranked must hold lists of ids, such as text or integers; take the ids out first')
+    WHEN NOT (
+      TYPEOF(relevant) LIKE '%]'
+    )
+    OR (
+      REGEXP_FULL_MATCH(TYPEOF(relevant), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+    )
+    THEN ERROR('dfmetrics: relevant must hold lists of ids, such as text or integers; take the ids out first')
+    WHEN NOT dfmetrics_is_vector(grades)
+    THEN ERROR('dfmetrics: grades must hold lists or arrays of numbers; gather or cast them first')
+    WHEN NOT (
+      CAST(LENGTH(grades) AS DOUBLE) = CAST(LENGTH(relevant) AS DOUBLE)
+    )
+    THEN ERROR('dfmetrics: grades must have the length of relevant')
+    WHEN CAST(LIST_UNIQUE(relevant) AS DOUBLE) <> CAST(LENGTH(relevant) AS DOUBLE)
+    THEN ERROR('dfmetrics: relevant must name each item once, and hold no NULL, where there are grades')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_list_ndcg IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, denominator := 'relevant') AS
   CASE
@@ -2533,9 +2555,11 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
   END;
 COMMENT ON MACRO list_ap IS 'ap of each row''s ranked list. A repeated item keeps its place and earns nothing. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL) AS
+CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear') AS
   CASE
     WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
     THEN CAST('NaN' AS DOUBLE)
@@ -2571,8 +2595,84 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL) AS
       ),
       0
     )
+  END,
+(ranked, relevant, grades, k := NULL, gain := 'linear') AS
+  CASE
+    WHEN dfmetrics_check_k_of_ap(k)
+    THEN NULL
+    WHEN dfmetrics_check_gain(gain)
+    THEN NULL
+    WHEN dfmetrics_screen_as_list_ndcg(ranked, relevant, grades)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN CAST(grades AS DOUBLE[]) IS NOT NULL
+    THEN CASE
+      WHEN ranked IS NOT NULL AND relevant IS NOT NULL
+      THEN COALESCE(
+        dfmetrics_div(
+          TRY(
+            LIST_DOT_PRODUCT(
+              LIST_TRANSFORM(
+                CAST(grades AS DOUBLE[]),
+                LAMBDA dm_item, dm_index : CASE
+                  WHEN dm_item > 0 OR ISNAN(dm_item)
+                  THEN CASE WHEN gain = 'linear' THEN dm_item ELSE POWER(2, dm_item) - 1 END
+                  ELSE 0
+                END
+              ),
+              LIST_TRANSFORM(
+                CASE
+                  WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
+                  AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
+                  THEN LIST_TRANSFORM(
+                    TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))),
+                    LAMBDA dm_id : CAST(LIST_POSITION(ranked, dm_id) AS DOUBLE)
+                  )
+                  ELSE LIST_TRANSFORM(
+                    TRY(CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_spellings(ranked), 0))),
+                    LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_spellings(ranked), dm_id) AS DOUBLE)
+                  )
+                END,
+                LAMBDA dm_item, dm_index : CASE
+                  WHEN COALESCE(TRY_CAST(k AS DOUBLE), 9007199254740992.0e0) >= dm_item
+                  THEN dfmetrics_div(0.6931471805599453e0, dfmetrics_ln(dm_item + 1))
+                  ELSE 0
+                END
+              )
+            )
+          ),
+          COALESCE(
+            CAST(LIST_SUM(
+              LIST_TRANSFORM(
+                LIST_SORT(
+                  LIST_TRANSFORM(
+                    LIST_TRANSFORM(
+                      CAST(grades AS DOUBLE[]),
+                      LAMBDA dm_item, dm_index : CASE
+                        WHEN dm_item > 0 OR ISNAN(dm_item)
+                        THEN CASE WHEN gain = 'linear' THEN dm_item ELSE POWER(2, dm_item) - 1 END
+                        ELSE 0
+                      END
+                    ),
+                    LAMBDA dm_item, dm_index : -dm_item
+                  )
+                ),
+                LAMBDA dm_item, dm_index : CASE
+                  WHEN COALESCE(TRY_CAST(k AS DOUBLE), 9007199254740992.0e0) >= dm_index
+                  THEN -dm_item * (
+                    dfmetrics_div(0.6931471805599453e0, dfmetrics_ln(dm_index + 1))
+                  )
+                  ELSE 0
+                END
+              )
+            ) AS DOUBLE),
+            0
+          )
+        ),
+        0
+      )
+    END
   END;
-COMMENT ON MACRO list_ndcg IS 'ndcg of each row''s ranked list, where every relevant item has a gain of 1. [dfmetrics format 1]';
+COMMENT ON MACRO list_ndcg IS 'ndcg of each row''s ranked list. grades lists the grade of each item of relevant, in order. Without it, each has a gain of 1. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
   CASE

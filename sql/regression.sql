@@ -156,22 +156,19 @@ COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 runnin
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mae(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE FALSE
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -186,9 +183,9 @@ COMMENT ON MACRO dfmetrics_screen_as_mae IS 'Fails on misused columns, and tells
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -208,14 +205,11 @@ COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused col
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -262,27 +256,9 @@ COMMENT ON MACRO dfmetrics_check_skip_zeros IS 'Fails on a bad option. [dfmetric
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -305,113 +281,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
-    )
-    AND dfmetrics_any(
-      (
-        dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
-  END;
-COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
-
-CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, skip_zeros) AS
-  CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-          TRY_CAST(y_true AS DOUBLE) = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -449,37 +323,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_median_ape(y_true, y_pred, weight, s
       )
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_median_ape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -505,50 +355,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      y_pred IS NOT NULL
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(
-      y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -566,7 +377,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
     )
     THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -574,6 +387,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -592,9 +407,9 @@ COMMENT ON MACRO dfmetrics_screen_as_smape IS 'Fails on misused columns, and tel
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
@@ -616,14 +431,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -637,7 +449,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
     WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= -1 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -645,6 +459,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -685,9 +501,9 @@ COMMENT ON MACRO dfmetrics_check_delta IS 'Fails on a bad option. [dfmetrics for
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
@@ -697,14 +513,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -723,9 +536,9 @@ COMMENT ON MACRO dfmetrics_screen_as_poisson_deviance IS 'Fails on misused colum
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
@@ -749,14 +562,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       TRY_CAST(weight AS DOUBLE) < 0
@@ -772,7 +582,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
     WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -780,6 +592,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -808,9 +622,9 @@ COMMENT ON MACRO dfmetrics_check_power IS 'Fails on a bad option. [dfmetrics for
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, power) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
     WHEN power IS NULL AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: power must be a number')
@@ -854,14 +668,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
   END,
 (y_true, y_pred, weight, power) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
     THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_pred IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN power IS NULL
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
@@ -899,7 +710,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
     ELSE (
-      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
     )
     AND dfmetrics_any(
       (
@@ -907,6 +720,8 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
         AND ISNAN(TRY_CAST(y_true AS DOUBLE))
         OR dfmetrics_is_float(y_pred)
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
       )
       AND y_true IS NOT NULL
       AND y_pred IS NOT NULL
@@ -1541,20 +1356,6 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(
-      dfmetrics_sum(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-              TRY_CAST(y_true AS DOUBLE) = 0
-            )
-          )
-          THEN ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) * TRY_CAST(weight AS DOUBLE)
-        END
-      )
-    )
-    THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
       TRY_CAST(y_true AS DOUBLE) = 0
       AND y_pred IS NOT NULL
@@ -1623,20 +1424,6 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(
-      dfmetrics_sum(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-              TRY_CAST(y_true AS DOUBLE) = 0
-            )
-          )
-          THEN dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE)) * TRY_CAST(weight AS DOUBLE)
-        END
-      )
-    )
-    THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
       TRY_CAST(y_true AS DOUBLE) = 0
       AND y_pred IS NOT NULL
@@ -1703,7 +1490,7 @@ CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
-    WHEN dfmetrics_screen_as_median_ape(y_true, y_pred, weight, skip_zeros)
+    WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
       TRY_CAST(y_true AS DOUBLE) = 0
@@ -1793,30 +1580,6 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_smape(y_true, y_pred, weight, skip_zeros)
-    THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(
-      dfmetrics_sum(
-        CASE
-          WHEN TRY_CAST(weight AS DOUBLE) <> 0
-          AND (
-            NOT TRY_CAST(skip_zeros AS BOOLEAN)
-            OR NOT (
-              (
-                ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-              ) / 2 = 0
-            )
-          )
-          THEN ABS(
-            dfmetrics_div(
-              TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
-              (
-                ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-              ) / 2
-            )
-          ) * TRY_CAST(weight AS DOUBLE)
-        END
-      )
-    )
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
       (
@@ -2202,3 +1965,469 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
     )
   END;
 COMMENT ON MACRO tweedie_deviance IS 'Mean Tweedie deviance: MSE at power 0, Poisson deviance at 1 and gamma deviance at 2. At another power q it is 2 mean(max(y, 0)^(2-q) / ((1-q)(2-q)) - y p^(1-q) / (1-q) + p^(2-q) / (2-q)). Predictions p must be positive unless q is 0. Targets y must not be negative from q = 1, and must be positive from q = 2. There is no deviance between 0 and 1. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN NOT (
+      SQRT(
+        ABS(
+          COVAR_POP(
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            ),
+            (
+              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+            )
+          )
+        )
+      ) < 1e-14 * ABS(ANY_VALUE((
+        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+      )))
+    )
+    AND NOT (
+      SQRT(
+        ABS(
+          COVAR_POP(
+            (
+              TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+            ),
+            (
+              TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+            )
+          )
+        )
+      ) < 1e-14 * ABS(ANY_VALUE((
+        TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+      )))
+    )
+    THEN LIST_TRANSFORM(
+      [
+        dfmetrics_div(
+          COVAR_POP(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE)),
+          SQRT(
+            ABS(
+              COVAR_POP(
+                (
+                  TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+                ),
+                (
+                  TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+                )
+              )
+            )
+          ) * SQRT(
+            ABS(
+              COVAR_POP(
+                (
+                  TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+                ),
+                (
+                  TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+                )
+              )
+            )
+          )
+        )
+      ],
+      LAMBDA dm_value : CASE
+        WHEN dm_value BETWEEN -1 AND 1 OR ISNAN(dm_value) OR dm_value IS NULL
+        THEN dm_value
+        ELSE LEAST(GREATEST(dm_value, -1), 1)
+      END
+    )[1]
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    )
+    OR ISNAN(
+      AVG(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    OR ISNAN(
+      AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    AND NOT (
+      SQRT(
+        ABS(
+          dfmetrics_div(
+            GREATEST(
+              COVAR_POP(
+                CASE
+                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+                END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) - dfmetrics_div(
+                COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                ) * COVAR_POP(
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              ),
+              0
+            ),
+            AVG(
+              CASE
+                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          )
+        )
+      ) < 1e-14 * ABS(
+        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      )
+    )
+    AND MIN(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+    AND NOT (
+      SQRT(
+        ABS(
+          dfmetrics_div(
+            GREATEST(
+              COVAR_POP(
+                CASE
+                  WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_pred AS DOUBLE)
+                END,
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+              ) - AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+              ) - dfmetrics_div(
+                COVAR_POP(
+                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                ) * COVAR_POP(
+                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              ),
+              0
+            ),
+            AVG(
+              CASE
+                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          )
+        )
+      ) < 1e-14 * ABS(
+        MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+      )
+    )
+    THEN LIST_TRANSFORM(
+      [
+        dfmetrics_div(
+          dfmetrics_div(
+            COVAR_POP(
+              CASE
+                WHEN TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+              END,
+              CASE WHEN TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+            ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+              CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+            ) - dfmetrics_div(
+              COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) * COVAR_POP(
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+              ),
+              AVG(
+                CASE
+                  WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE)
+                END
+              )
+            ),
+            AVG(
+              CASE
+                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          ),
+          SQRT(
+            ABS(
+              dfmetrics_div(
+                GREATEST(
+                  COVAR_POP(
+                    CASE
+                      WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                      THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+                    END,
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                  ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                    CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                  ) - dfmetrics_div(
+                    COVAR_POP(
+                      CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                      CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                    ) * COVAR_POP(
+                      CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                      CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+                    ),
+                    AVG(
+                      CASE
+                        WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                        THEN TRY_CAST(weight AS DOUBLE)
+                      END
+                    )
+                  ),
+                  0
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              )
+            )
+          ) * SQRT(
+            ABS(
+              dfmetrics_div(
+                GREATEST(
+                  COVAR_POP(
+                    CASE
+                      WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                      THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_pred AS DOUBLE)
+                    END,
+                    CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                  ) - AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
+                    CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                    CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                  ) - dfmetrics_div(
+                    COVAR_POP(
+                      CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                      CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                    ) * COVAR_POP(
+                      CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                      CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+                    ),
+                    AVG(
+                      CASE
+                        WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                        THEN TRY_CAST(weight AS DOUBLE)
+                      END
+                    )
+                  ),
+                  0
+                ),
+                AVG(
+                  CASE
+                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                    THEN TRY_CAST(weight AS DOUBLE)
+                  END
+                )
+              )
+            )
+          )
+        )
+      ],
+      LAMBDA dm_value : CASE
+        WHEN dm_value BETWEEN -1 AND 1 OR ISNAN(dm_value) OR dm_value IS NULL
+        THEN dm_value
+        ELSE LEAST(GREATEST(dm_value, -1), 1)
+      END
+    )[1]
+  END;
+COMMENT ON MACRO pearson IS 'Pearson''s correlation: covariance(y_true, y_pred) / (sd(y_true) sd(y_pred)). NULL if either column is constant. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN MIN((
+      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+    )) <> MAX((
+      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+    ))
+    AND MIN((
+      TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+    )) <> MAX((
+      TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+    ))
+    THEN LIST_TRANSFORM(
+      [
+        LIST_TRANSFORM(
+          [
+            ARRAY_REVERSE_SORT(
+              LIST_TRANSFORM(
+                [
+                  ARRAY_REVERSE_SORT(
+                    ARRAY_AGG({'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE), 'sum_1': CAST(1 AS DOUBLE)}) FILTER(WHERE
+                      y_true IS NOT NULL AND y_pred IS NOT NULL)
+                  )
+                ],
+                LAMBDA placed : FLATTEN(
+                  LIST_TRANSFORM(
+                    dfmetrics_blocks_1(placed, FALSE),
+                    LAMBDA b : LIST_TRANSFORM(
+                      RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
+                      LAMBDA i : {'key': placed[i]['other'], 'other': (
+                        b['above_1'] + b['through_1']
+                      ) / 2e0, 'sum_1': placed[i]['sum_1']}
+                    )
+                  )
+                )
+              )[1]
+            )
+          ],
+          LAMBDA placed : FLATTEN(
+            LIST_TRANSFORM(
+              dfmetrics_blocks_1(placed, FALSE),
+              LAMBDA b : LIST_TRANSFORM(
+                RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
+                LAMBDA i : {'key': placed[i]['other'], 'other': (
+                  b['above_1'] + b['through_1']
+                ) / 2e0, 'sum_1': placed[i]['sum_1']}
+              )
+            )
+          )
+        )[1]
+      ],
+      LAMBDA classes : LIST_TRANSFORM(
+        [
+          dfmetrics_div(
+            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['key'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
+              dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+            ) / 4,
+            SQRT(
+              ABS(
+                ABS(
+                  (
+                    COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['key'] * c['key'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
+                      dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+                    ) / 4
+                  ) * (
+                    COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['other'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
+                      dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+                    ) / 4
+                  )
+                )
+              )
+            )
+          )
+        ],
+        LAMBDA dm_value : CASE
+          WHEN dm_value BETWEEN -1 AND 1 OR ISNAN(dm_value) OR dm_value IS NULL
+          THEN dm_value
+          ELSE LEAST(GREATEST(dm_value, -1), 1)
+        END
+      )[1]
+    )[1]
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_max_error(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    AND MIN(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+    THEN LIST_TRANSFORM(
+      [
+        LIST_TRANSFORM(
+          [
+            ARRAY_REVERSE_SORT(
+              LIST_TRANSFORM(
+                [
+                  ARRAY_REVERSE_SORT(
+                    ARRAY_AGG(
+                      {'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE), 'sum_1': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                    ) FILTER(WHERE
+                      y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                  )
+                ],
+                LAMBDA placed : FLATTEN(
+                  LIST_TRANSFORM(
+                    dfmetrics_blocks_1(placed, FALSE),
+                    LAMBDA b : LIST_TRANSFORM(
+                      RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
+                      LAMBDA i : {'key': placed[i]['other'], 'other': (
+                        b['above_1'] + b['through_1']
+                      ) / 2e0, 'sum_1': placed[i]['sum_1']}
+                    )
+                  )
+                )
+              )[1]
+            )
+          ],
+          LAMBDA placed : FLATTEN(
+            LIST_TRANSFORM(
+              dfmetrics_blocks_1(placed, FALSE),
+              LAMBDA b : LIST_TRANSFORM(
+                RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
+                LAMBDA i : {'key': placed[i]['other'], 'other': (
+                  b['above_1'] + b['through_1']
+                ) / 2e0, 'sum_1': placed[i]['sum_1']}
+              )
+            )
+          )
+        )[1]
+      ],
+      LAMBDA classes : LIST_TRANSFORM(
+        [
+          dfmetrics_div(
+            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['key'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
+              dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
+            ) / 4,
+            SQRT(
+              ABS(
+                ABS(
+                  (
+                    COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['key'] * c['key'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
+                      dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
+                    ) / 4
+                  ) * (
+                    COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['other'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
+                      dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
+                    ) / 4
+                  )
+                )
+              )
+            )
+          )
+        ],
+        LAMBDA dm_value : CASE
+          WHEN dm_value BETWEEN -1 AND 1 OR ISNAN(dm_value) OR dm_value IS NULL
+          THEN dm_value
+          ELSE LEAST(GREATEST(dm_value, -1), 1)
+        END
+      )[1]
+    )[1]
+  END;
+COMMENT ON MACRO spearman IS 'Spearman''s correlation: Pearson''s, of the ranks. Tied values share their mean rank. NULL if either column is constant. [dfmetrics format 1]';

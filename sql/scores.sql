@@ -392,13 +392,24 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_check_max_fpr(max_fpr) AS
+  CASE
+    WHEN dfmetrics_is_text(max_fpr)
+    THEN ERROR('dfmetrics: max_fpr must be a number')
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
+    AND NOT (
+      TRY_CAST(max_fpr AS DOUBLE) > 0 AND TRY_CAST(max_fpr AS DOUBLE) <= 1
+    )
+    THEN ERROR('dfmetrics: max_fpr must be in (0, 1]')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_max_fpr IS 'Fails on a bad option. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -442,15 +453,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -553,6 +560,21 @@ CREATE OR REPLACE MACRO dfmetrics_check_min_recall(min_recall) AS
   END;
 COMMENT ON MACRO dfmetrics_check_min_recall IS 'Fails on a bad option. [dfmetrics format 1]';
 
+CREATE OR REPLACE MACRO dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr) AS
+  CASE
+    WHEN max_fpr IS NULL
+    THEN ERROR('dfmetrics: max_fpr must be a number')
+    WHEN dfmetrics_is_text(max_fpr)
+    THEN ERROR('dfmetrics: max_fpr must be a number')
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NULL
+    OR NOT (
+      TRY_CAST(max_fpr AS DOUBLE) >= 0 AND TRY_CAST(max_fpr AS DOUBLE) <= 1
+    )
+    THEN ERROR('dfmetrics: max_fpr must be in [0, 1]')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_max_fpr_of_recall_at_fpr IS 'Fails on a bad option. [dfmetrics format 1]';
+
 CREATE OR REPLACE MACRO dfmetrics_check_fn_cost(fn_cost) AS
   CASE
     WHEN dfmetrics_is_text(fn_cost)
@@ -581,7 +603,7 @@ COMMENT ON MACRO dfmetrics_check_fp_cost IS 'Fails on a bad option. [dfmetrics f
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN dfmetrics_any(
       CASE
@@ -610,11 +632,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -655,15 +675,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -733,11 +749,9 @@ COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics form
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -789,15 +803,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_nested(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
     THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score))
-    AND dfmetrics_any(y_score IS NOT NULL AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
     THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
     THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
     WHEN pos_label IS NOT NULL
     AND dfmetrics_is_float(ANY_VALUE(y_true))
@@ -864,10 +874,63 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := NULL) AS
   CASE
+    WHEN dfmetrics_check_max_fpr(max_fpr)
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
+    THEN (
+      1 + dfmetrics_div(
+        CASE
+          WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
+          THEN dfmetrics_div(
+            LIST_TRANSFORM(
+              [
+                dfmetrics_blocks_counted(
+                  ARRAY_AGG(
+                    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_score IS NOT NULL)
+                )
+              ],
+              LAMBDA blocks : COALESCE(
+                LIST_SUM(
+                  LIST_TRANSFORM(
+                    blocks,
+                    LAMBDA b : CASE
+                      WHEN b['through_1'] - b['above_1'] > 0
+                      THEN (
+                        b['through_1'] - b['above_1']
+                      ) * CASE
+                        WHEN dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) <= TRY_CAST(max_fpr AS DOUBLE)
+                        THEN TRY_CAST(max_fpr AS DOUBLE) - (
+                          dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) + dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                        ) / 2
+                        WHEN dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) < TRY_CAST(max_fpr AS DOUBLE)
+                        THEN dfmetrics_div(
+                          dfmetrics_square(
+                            TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                          ),
+                          2 * (
+                            dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) - dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                          )
+                        )
+                        ELSE 0
+                      END
+                    END
+                  )
+                ),
+                0e0
+              )
+            )[1],
+            dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label))
+          )
+        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2,
+        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2
+      )
+    ) / 2
     ELSE 1 - dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -905,10 +968,72 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
       dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label))
     )
   END,
-(y_true, y_score, weight, pos_label := NULL) AS
+(y_true, y_score, weight, pos_label := NULL, max_fpr := NULL) AS
   CASE
+    WHEN dfmetrics_check_max_fpr(max_fpr)
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
+    THEN (
+      1 + dfmetrics_div(
+        CASE
+          WHEN dfmetrics_sum(
+            CASE
+              WHEN y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)
+              THEN TRY_CAST(weight AS DOUBLE)
+            END
+          ) > 0
+          THEN dfmetrics_div(
+            LIST_TRANSFORM(
+              [
+                dfmetrics_blocks_2(
+                  ARRAY_AGG(
+                    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+                  TRUE
+                )
+              ],
+              LAMBDA blocks : COALESCE(
+                LIST_SUM(
+                  LIST_TRANSFORM(
+                    blocks,
+                    LAMBDA b : CASE
+                      WHEN b['through_1'] - b['above_1'] > 0
+                      THEN (
+                        b['through_1'] - b['above_1']
+                      ) * CASE
+                        WHEN dfmetrics_div(b['through_2'], blocks[-1]['through_2']) <= TRY_CAST(max_fpr AS DOUBLE)
+                        THEN TRY_CAST(max_fpr AS DOUBLE) - (
+                          dfmetrics_div(b['above_2'], blocks[-1]['through_2']) + dfmetrics_div(b['through_2'], blocks[-1]['through_2'])
+                        ) / 2
+                        WHEN dfmetrics_div(b['above_2'], blocks[-1]['through_2']) < TRY_CAST(max_fpr AS DOUBLE)
+                        THEN dfmetrics_div(
+                          dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_div(b['above_2'], blocks[-1]['through_2'])),
+                          2 * (
+                            dfmetrics_div(b['through_2'], blocks[-1]['through_2']) - dfmetrics_div(b['above_2'], blocks[-1]['through_2'])
+                          )
+                        )
+                        ELSE 0
+                      END
+                    END
+                  )
+                ),
+                0e0
+              )
+            )[1],
+            dfmetrics_sum(
+              CASE
+                WHEN y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label)
+                THEN TRY_CAST(weight AS DOUBLE)
+              END
+            )
+          )
+        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2,
+        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2
+      )
+    ) / 2
     ELSE 1 - dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
@@ -955,7 +1080,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO roc_auc IS 'Area under the ROC curve: the chance that a positive outscores a negative. A tie counts half. NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO roc_auc IS 'Area under the ROC curve: the chance that a positive outscores a negative. A tie counts half. NULL if only one class occurs. With max_fpr it is the area up to that false positive rate, scaled as by McClish so that chance is 0.5. That has no interval. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
   CASE
@@ -1411,6 +1536,87 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
     )[1]
   END;
 COMMENT ON MACRO precision_at_recall IS 'Highest precision of a threshold whose recall is at least min_recall. NULL if there are no positives. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fpr := 0.01e0) AS
+  CASE
+    WHEN dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
+    THEN dfmetrics_div(
+      LIST_TRANSFORM(
+        [
+          dfmetrics_blocks_counted(
+            ARRAY_AGG(
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_score IS NOT NULL)
+          )
+        ],
+        LAMBDA blocks : COALESCE(
+          LIST_MAX(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                AND dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) <= TRY_CAST(max_fpr AS DOUBLE) + 1e-12
+                THEN b['through_1']
+              END
+            )
+          ),
+          0
+        )
+      )[1],
+      dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label))
+    )
+  END,
+(y_true, y_score, weight, pos_label := NULL, max_fpr := 0.01e0) AS
+  CASE
+    WHEN dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN dfmetrics_sum(
+      CASE
+        WHEN y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)
+        THEN TRY_CAST(weight AS DOUBLE)
+      END
+    ) > 0
+    THEN dfmetrics_div(
+      LIST_TRANSFORM(
+        [
+          dfmetrics_blocks_2(
+            ARRAY_AGG(
+              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+            TRUE
+          )
+        ],
+        LAMBDA blocks : COALESCE(
+          LIST_MAX(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                AND dfmetrics_div(b['through_2'], blocks[-1]['through_2']) <= TRY_CAST(max_fpr AS DOUBLE) + 1e-12
+                THEN b['through_1']
+              END
+            )
+          ),
+          0
+        )
+      )[1],
+      dfmetrics_sum(
+        CASE
+          WHEN y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label)
+          THEN TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+  END;
+COMMENT ON MACRO recall_at_fpr IS 'Highest recall of a threshold whose false positive rate is at most max_fpr. It is 0 if no threshold is that strict, and NULL if only one class occurs. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE

@@ -227,10 +227,9 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
         cell_key,
         cell_key_2,
         dfmetrics_sum(CASE WHEN present_y_true_in_y_pred_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
-        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_1,
-        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_2,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_pred_in_weight_in) AS any_present_weight_in,
+        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_1,
+        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(TRUE) AS any_2,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
           (
@@ -412,10 +411,9 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         cell_key,
         cell_key_2,
         dfmetrics_sum(CASE WHEN present_y_true_in_y_pred_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
-        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_1,
-        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(present_y_true_in_y_pred_in_weight_in) AS any_2,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_pred_in_weight_in) AS any_present_weight_in,
+        dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_1,
+        dfmetrics_is_nested(ANY_VALUE(y_pred_in)) AND dfmetrics_any(TRUE) AS any_2,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
           (
@@ -673,26 +671,34 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
       FROM dm_stacked_3
       GROUP BY
         class_key_2
+    ), dm_totals_5 AS (
+      SELECT
+        class_key_2,
+        dfmetrics_sum(class_actual_2) AS all_actual,
+        dfmetrics_sum(class_predicted_2) AS all_predicted
+      FROM dm_totals_4
+      GROUP BY
+        class_key_2
     ), dm_values_11 AS (
       SELECT
         *,
-        class_actual_2 > 0 AS class_actual_2_above,
-        class_predicted_2 > 0 AS class_predicted_2_above
-      FROM dm_totals_4
-    ), dm_totals_5 AS (
+        all_actual > 0 AS all_actual_above,
+        all_predicted > 0 AS all_predicted_above
+      FROM dm_totals_5
+    ), dm_totals_6 AS (
       SELECT
-        dfmetrics_any(class_actual_2_above AND class_predicted_2_above) AS a_class_is_shared,
-        MIN(CASE WHEN class_actual_2_above THEN CAST(class_key_2 AS TEXT) END) AS first_actual,
-        MAX(CASE WHEN class_actual_2_above THEN CAST(class_key_2 AS TEXT) END) AS last_actual,
-        MIN(CASE WHEN class_predicted_2_above THEN CAST(class_key_2 AS TEXT) END) AS first_predicted,
-        MAX(CASE WHEN class_predicted_2_above THEN CAST(class_key_2 AS TEXT) END) AS last_predicted
+        dfmetrics_any(all_actual_above AND all_predicted_above) AS a_class_is_shared,
+        MIN(CASE WHEN all_actual_above THEN CAST(class_key_2 AS TEXT) END) AS first_actual,
+        MAX(CASE WHEN all_actual_above THEN CAST(class_key_2 AS TEXT) END) AS last_actual,
+        MIN(CASE WHEN all_predicted_above THEN CAST(class_key_2 AS TEXT) END) AS first_predicted,
+        MAX(CASE WHEN all_predicted_above THEN CAST(class_key_2 AS TEXT) END) AS last_predicted
       FROM dm_values_11
     ), dm_values_12 AS (
       SELECT
         *,
         first_actual <> last_actual AS first_actual_differs_last_actual,
         first_predicted <> last_predicted AS first_predicted_differs_last_predicted
-      FROM dm_totals_5
+      FROM dm_totals_6
     ), dm_values_13 AS (
       SELECT
         CASE
@@ -757,9 +763,9 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
       dm_result.group_key ASC NULLS LAST,
       dm_result.label_result ASC NULLS LAST
   );
-COMMENT ON MACRO TABLE classification_report IS 'A row for each class in either column: label, precision, recall, f1 and support. Precision is NULL for a class that is never predicted, and recall for one that never occurs. [dfmetrics format 1]';
+COMMENT ON MACRO TABLE classification_report IS 'A row for each class in either column: label, precision, recall, f1 and support. Precision is NULL for a class that is never predicted, and recall for one that never occurs. In Python the two columns may hold lists of labels. There, y_proba may also give the classes'' probabilities, as a dict of columns or as a list in the order of labels. It adds each class''s roc_auc and average_precision, and without y_pred the likeliest class is the prediction. [dfmetrics format 1]';
 
-CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [], weight := 1, pos_label := NULL, bins := 10) AS TABLE
+CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [], weight := 1, pos_label := NULL, bins := 10, strategy := 'uniform') AS TABLE
   SELECT
     COLUMNS(LAMBDA c : c <> 'dfmetrics_all')
   FROM (
@@ -787,7 +793,11 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
     ), dm_values AS NOT MATERIALIZED (
       SELECT
         *,
-        GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score_in AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) AS cell_key
+        CASE
+          WHEN strategy = 'quantile'
+          THEN TRY_CAST(y_score_in AS DOUBLE)
+          ELSE GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score_in AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)
+        END AS cell_key
       FROM dm_kept
     ), dm_values_2 AS NOT MATERIALIZED (
       SELECT
@@ -819,13 +829,9 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           END
         ) AS sum_weight_in_times_is_positive_y_true_in_2,
         dfmetrics_sum(CASE WHEN present_y_true_in_y_score_in THEN TRY_CAST(weight_in AS DOUBLE) END) AS sum_weight_in_2,
-        pos_label IS NOT NULL
-        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
-        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
-        dfmetrics_is_text(ANY_VALUE(y_score_in))
-        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(y_score_in IS NOT NULL) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         pos_label IS NOT NULL
         AND dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
@@ -897,6 +903,14 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           END
           THEN NULL
           WHEN CASE
+            WHEN strategy IS NULL OR NOT (
+              strategy = 'uniform' OR strategy = 'quantile'
+            )
+            THEN ERROR('dfmetrics: strategy must be uniform or quantile')
+            ELSE FALSE
+          END
+          THEN NULL
+          WHEN CASE
             WHEN any_present
             THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
             WHEN any_present_y_score_in
@@ -937,21 +951,84 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
       FROM dm_joined
       WHERE
         group_has_nan = 0
-    ), dm_values_6 AS (
+    ), dm_totals_3 AS (
       SELECT
         group_key,
-        cell_key AS bin_result,
-        dfmetrics_div(sum_weight_in_times_y_score_in, sum_weight_in) AS mean_score_result,
-        dfmetrics_div(sum_weight_in_times_is_positive_y_true_in, sum_weight_in) AS positive_rate_result,
-        sum_weight_in AS count_result
+        dfmetrics_sum(sum_weight_in) AS sum_sum_weight_in,
+        MIN(sum_weight_in) AS min_sum_weight_in
       FROM dm_kept_2
+      GROUP BY
+        group_key
+    ), dm_values_5 AS (
+      SELECT
+        group_key,
+        sum_sum_weight_in - LEAST(min_sum_weight_in, 1) AS of_group
+      FROM dm_totals_3
+    ), dm_joined_2 AS (
+      SELECT
+        a.group_key AS group_key,
+        a.cell_key AS cell_key,
+        a.sum_weight_in_times_y_score_in AS sum_weight_in_times_y_score_in,
+        a.sum_weight_in_times_is_positive_y_true_in AS sum_weight_in_times_is_positive_y_true_in,
+        a.sum_weight_in AS sum_weight_in,
+        a.cell_has_nan AS cell_has_nan,
+        a.group_has_nan AS group_has_nan,
+        b.of_group AS of_group
+      FROM dm_kept_2 AS a
+      LEFT JOIN dm_values_5 AS b
+        ON a.group_key IS NOT DISTINCT FROM b.group_key
+    ), dm_values_6 AS (
+      SELECT
+        *,
+        -cell_key AS neg_cell_key
+      FROM dm_joined_2
+    ), dm_ordered AS (
+      SELECT
+        *,
+        CAST(SUM(sum_weight_in) OVER (
+          PARTITION BY group_key
+          ORDER BY neg_cell_key DESC NULLS LAST
+          RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+        ) AS DOUBLE) - SUM(sum_weight_in) OVER (PARTITION BY group_key ORDER BY neg_cell_key DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS sum_above_sum_weight_in
+      FROM dm_values_6
+    ), dm_values_7 AS (
+      SELECT
+        *,
+        CASE
+          WHEN strategy = 'quantile'
+          THEN GREATEST(
+            -FLOOR(1e-09 - COALESCE(dfmetrics_div(sum_above_sum_weight_in, of_group), 0) * TRY_CAST(bins AS DOUBLE)),
+            1
+          )
+          ELSE cell_key
+        END AS bin_number
+      FROM dm_ordered
+    ), dm_totals_4 AS (
+      SELECT
+        group_key,
+        bin_number,
+        dfmetrics_sum(sum_weight_in_times_y_score_in) AS bin_total,
+        dfmetrics_sum(sum_weight_in_times_is_positive_y_true_in) AS bin_total_2,
+        dfmetrics_sum(sum_weight_in) AS bin_total_3
+      FROM dm_values_7
+      GROUP BY
+        group_key,
+        bin_number
+    ), dm_values_9 AS (
+      SELECT
+        group_key,
+        bin_number AS bin_result,
+        dfmetrics_div(bin_total, bin_total_3) AS mean_score_result,
+        dfmetrics_div(bin_total_2, bin_total_3) AS positive_rate_result,
+        bin_total_3 AS count_result
+      FROM dm_totals_4
     ), dm_kept_3 AS (
       SELECT
         *
       FROM dm_totals_2
       WHERE
         group_has_nan = 1
-    ), dm_values_5 AS (
+    ), dm_values_8 AS (
       SELECT
         group_key,
         CAST('NaN' AS DOUBLE) AS mean_score_result,
@@ -965,7 +1042,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         mean_score_result,
         positive_rate_result,
         count_result
-      FROM dm_values_6
+      FROM dm_values_9
       UNION ALL
       SELECT
         group_key,
@@ -973,43 +1050,47 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         mean_score_result,
         positive_rate_result,
         count_result
-      FROM dm_values_5
+      FROM dm_values_8
     ), dm_kept_4 AS NOT MATERIALIZED (
       SELECT
         *
       FROM dm_input
       WHERE
         pos_label IS NOT NULL
-    ), dm_totals_3 AS (
+    ), dm_totals_5 AS (
       SELECT
         y_true_in,
         CAST(COUNT(*) AS DOUBLE) AS count_rows
       FROM dm_kept_4
       GROUP BY
         y_true_in
-    ), dm_values_7 AS (
+    ), dm_values_10 AS (
       SELECT
         *,
         NOT (
           dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-        ) AS not_is_nan_y_true_in
-      FROM dm_totals_3
-    ), dm_totals_4 AS (
+        )
+        AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
+      FROM dm_totals_5
+    ), dm_totals_6 AS (
       SELECT
-        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS class_occurs,
         MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
         MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
-      FROM dm_values_7
-    ), dm_values_8 AS (
+      FROM dm_values_10
+    ), dm_values_11 AS (
       SELECT
         CASE
-          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          WHEN NOT class_occurs AND first_label IS NOT NULL
           THEN ERROR(
             CONCAT(
               CONCAT(
                 CONCAT(
-                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
-                  ''' occurs nowhere, and y_true holds '
+                  CONCAT(
+                    'dfmetrics: ',
+                    CONCAT(CONCAT('pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')), ''' occurs nowhere')
+                  ),
+                  ', and y_true holds '
                 ),
                 COALESCE(
                   CONCAT(
@@ -1024,17 +1105,17 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           )
           ELSE FALSE
         END AS input_is_refused
-      FROM dm_totals_4
-    ), dm_joined_2 AS (
+      FROM dm_totals_6
+    ), dm_joined_3 AS (
       SELECT
         a.*,
         b.input_is_refused AS input_is_refused
       FROM dm_stacked AS a
-      CROSS JOIN dm_values_8 AS b
+      CROSS JOIN dm_values_11 AS b
     ), dm_kept_5 AS (
       SELECT
         *
-      FROM dm_joined_2
+      FROM dm_joined_3
       WHERE
         NOT input_is_refused
     )
@@ -1049,7 +1130,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
       dm_result.group_key ASC NULLS LAST,
       dm_result.bin_result ASC NULLS LAST
   );
-COMMENT ON MACRO TABLE calibration_curve IS 'A row for each bin that holds rows: bin, mean_score, positive_rate and count. Bins are equal ranges of probability, numbered from 1, that hold their upper edge. [dfmetrics format 1]';
+COMMENT ON MACRO TABLE calibration_curve IS 'A row for each bin that holds rows: bin, mean_score, positive_rate and count. Bins are equal ranges of probability, numbered from 1, that hold their upper edge. With strategy="quantile" they hold equally many rows, as far as ties allow. [dfmetrics format 1]';
 
 CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weight := 1, pos_label := NULL, max_points := NULL) AS TABLE
   SELECT
@@ -1085,11 +1166,11 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
       SELECT
         *,
         dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
         y_true_in IS NOT NULL
         AND y_score_in IS NOT NULL
         AND weight_in IS NOT NULL
-        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in
       FROM dm_values
     ), dm_totals AS (
       SELECT
@@ -1099,13 +1180,9 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         dfmetrics_sum(
           CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
         ) AS sum_weight_in_4,
-        pos_label IS NOT NULL
-        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
-        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
-        dfmetrics_is_text(ANY_VALUE(y_score_in))
-        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(y_score_in IS NOT NULL) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         pos_label IS NOT NULL
         AND dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
@@ -1389,24 +1466,28 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         *,
         NOT (
           dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-        ) AS not_is_nan_y_true_in
+        )
+        AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
       FROM dm_totals_4
     ), dm_totals_5 AS (
       SELECT
-        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS class_occurs,
         MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
         MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
       FROM dm_values_11
     ), dm_values_12 AS (
       SELECT
         CASE
-          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          WHEN NOT class_occurs AND first_label IS NOT NULL
           THEN ERROR(
             CONCAT(
               CONCAT(
                 CONCAT(
-                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
-                  ''' occurs nowhere, and y_true holds '
+                  CONCAT(
+                    'dfmetrics: ',
+                    CONCAT(CONCAT('pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')), ''' occurs nowhere')
+                  ),
+                  ', and y_true holds '
                 ),
                 COALESCE(
                   CONCAT(
@@ -1481,11 +1562,11 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
       SELECT
         *,
         dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
         y_true_in IS NOT NULL
         AND y_score_in IS NOT NULL
         AND weight_in IS NOT NULL
-        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in
       FROM dm_values
     ), dm_totals AS (
       SELECT
@@ -1495,13 +1576,9 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         dfmetrics_sum(
           CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
         ) AS sum_weight_in_4,
-        pos_label IS NOT NULL
-        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
-        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
-        dfmetrics_is_text(ANY_VALUE(y_score_in))
-        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(y_score_in IS NOT NULL) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         pos_label IS NOT NULL
         AND dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
@@ -1732,24 +1809,28 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         *,
         NOT (
           dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-        ) AS not_is_nan_y_true_in
+        )
+        AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
       FROM dm_totals_4
     ), dm_totals_5 AS (
       SELECT
-        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS class_occurs,
         MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
         MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
       FROM dm_values_9
     ), dm_values_10 AS (
       SELECT
         CASE
-          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          WHEN NOT class_occurs AND first_label IS NOT NULL
           THEN ERROR(
             CONCAT(
               CONCAT(
                 CONCAT(
-                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
-                  ''' occurs nowhere, and y_true holds '
+                  CONCAT(
+                    'dfmetrics: ',
+                    CONCAT(CONCAT('pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')), ''' occurs nowhere')
+                  ),
+                  ', and y_true holds '
                 ),
                 COALESCE(
                   CONCAT(
@@ -1824,11 +1905,11 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
       SELECT
         *,
         dfmetrics_is_positive(y_true_in, pos_label) AS is_positive_y_true_in,
+        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in,
         y_true_in IS NOT NULL
         AND y_score_in IS NOT NULL
         AND weight_in IS NOT NULL
-        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in,
-        ISNAN(TRY_CAST(y_true_in AS DOUBLE)) AS is_nan_y_true_in
+        AND TRY_CAST(weight_in AS DOUBLE) <> 0 AS present_y_true_in_y_score_in_weight_in
       FROM dm_values
     ), dm_totals AS (
       SELECT
@@ -1838,13 +1919,9 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         dfmetrics_sum(
           CASE WHEN y_score_in IS NOT NULL AND NOT is_positive_y_true_in THEN TRY_CAST(weight_in AS DOUBLE) END
         ) AS sum_weight_in_4,
-        pos_label IS NOT NULL
-        AND dfmetrics_is_nested(ANY_VALUE(y_true_in))
-        AND dfmetrics_any(present_y_true_in_y_score_in_weight_in) AS any_present,
-        dfmetrics_is_text(ANY_VALUE(y_score_in))
-        AND dfmetrics_any(y_score_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_y_score_in,
-        dfmetrics_is_text(ANY_VALUE(weight_in))
-        AND dfmetrics_any(weight_in IS NOT NULL AND present_y_true_in_y_score_in_weight_in) AS any_present_weight_in,
+        pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true_in)) AND dfmetrics_any(TRUE) AS any_present,
+        dfmetrics_is_text(ANY_VALUE(y_score_in)) AND dfmetrics_any(y_score_in IS NOT NULL) AS any_present_y_score_in,
+        dfmetrics_is_text(ANY_VALUE(weight_in)) AND dfmetrics_any(weight_in IS NOT NULL) AS any_present_weight_in,
         pos_label IS NOT NULL
         AND dfmetrics_is_float(ANY_VALUE(y_true_in))
         AND dfmetrics_any(
@@ -2107,24 +2184,28 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         *,
         NOT (
           dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
-        ) AS not_is_nan_y_true_in
+        )
+        AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
       FROM dm_totals_4
     ), dm_totals_5 AS (
       SELECT
-        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS pos_label_occurs,
+        dfmetrics_any(dfmetrics_same(y_true_in, pos_label)) AS class_occurs,
         MIN(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS first_label,
         MAX(CASE WHEN not_is_nan_y_true_in THEN CAST(y_true_in AS TEXT) END) AS last_label
       FROM dm_values_10
     ), dm_values_11 AS (
       SELECT
         CASE
-          WHEN NOT pos_label_occurs AND first_label IS NOT NULL
+          WHEN NOT class_occurs AND first_label IS NOT NULL
           THEN ERROR(
             CONCAT(
               CONCAT(
                 CONCAT(
-                  CONCAT('dfmetrics: pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')),
-                  ''' occurs nowhere, and y_true holds '
+                  CONCAT(
+                    'dfmetrics: ',
+                    CONCAT(CONCAT('pos_label ''', COALESCE(CAST(pos_label AS TEXT), '')), ''' occurs nowhere')
+                  ),
+                  ', and y_true holds '
                 ),
                 COALESCE(
                   CONCAT(

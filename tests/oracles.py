@@ -47,6 +47,19 @@ def if_target_varies(function):
     return lambda y, p, w: function(y, p, sample_weight=w) if np.ptp(y) else None
 
 
+def correlation(transform):
+    def oracle(y, p, w):
+        repeated = (np.repeat(x, np.round(w * 10).astype(int)) for x in (y, p))
+        return stats.pearsonr(*map(transform, repeated))[0] if np.ptp(y) and np.ptp(p) else None
+
+    return oracle
+
+
+def quantile_loss(y, quantiles, w, levels):
+    pairs = zip(quantiles.T, levels, strict=True)
+    return np.mean([sk.mean_pinball_loss(y, q, sample_weight=w, alpha=level) for q, level in pairs])
+
+
 REGRESSION = {
     "mae": weighted(sk.mean_absolute_error),
     "mse": weighted(sk.mean_squared_error),
@@ -69,6 +82,17 @@ REGRESSION = {
     "poisson_deviance": weighted(sk.mean_poisson_deviance),
     "gamma_deviance": weighted(sk.mean_gamma_deviance),
     "tweedie_deviance": weighted(sk.mean_tweedie_deviance),
+    "pearson": correlation(lambda x: x),
+    "spearman": correlation(stats.rankdata),
+    "quantile_loss": quantile_loss,
+    "wql": lambda y, q, w, levels: ratio(2 * quantile_loss(y, q, w, levels), mean(abs(y), w)),
+    "crps": lambda y, samples, w: mean(
+        [
+            abs(x - a).mean() - abs(x - x[:, None]).mean() / 2
+            for a, x in zip(y, samples, strict=True)
+        ],
+        w,
+    ),
     "mase": lambda y, p, s, w: mean(abs(y - p) / s, w) if s.all() else None,
     "rmsse": lambda y, p, s, w: mean((y - p) ** 2 / s, w) ** 0.5 if s.all() else None,
     "relative_mae": lambda y, p, b, w: ratio(mean(abs(y - p), w), mean(abs(y - b), w)),
@@ -121,6 +145,10 @@ BINARY = {
     "fnr": lambda y, p, w: 1 - recall(y, p, w),
     "confusion_counts": cells,
 }
+
+
+def positive_share(x, w, pos_label=1):
+    return None if is_foreign(pos_label, x) else mean(x == pos_label, w)
 
 
 def averaged(name, average):
@@ -225,9 +253,18 @@ def ece(y, s, w, bins=10):
     return sum(gaps) / w.sum()
 
 
+def recall_at_fpr(y, s, w, max_fpr=0.01):
+    *_, (_, positives, negatives, _) = cuts = thresholds(y, s, w)
+    return float(
+        max((tp for _, tp, fp, _ in cuts if fp <= exact(max_fpr) * negatives), default=0)
+        / positives
+    )
+
+
 auc = on_ranks(weighted(sk.roc_auc_score))
 SCORES = {
     "roc_auc": scored(auc, (True, False)),
+    "recall_at_fpr": scored(recall_at_fpr, (True, False)),
     "gini": scored(lambda y, s, w: 2 * auc(y, s, w) - 1, (True, False)),
     "ks_statistic": scored(on_ranks(ks), (True, False)),
     "average_precision": scored(on_ranks(weighted(sk.average_precision_score)), (True,)),
@@ -315,6 +352,30 @@ def of_lists(name, ranked, relevant, **options):
     return of_one_order(name, grades, [1] * len(relevant), **options)
 
 
+def graded_list(ranked, relevant, grades=None, **options):
+    if grades is None:
+        return of_lists("ndcg", ranked, relevant, **options)
+    grade_of = dict(zip(relevant, grades, strict=True))
+    found = [0 if x in ranked[:i] else grade_of.get(x, 0) for i, x in enumerate(ranked)]
+    return of_one_order("ndcg", found, grades, **options)
+
+
+def multilabel(name, y, p, w, labels=None):
+    """By scikit-learn, on indicator matrices. A spare class keeps them from looking binary."""
+    classes = labels or sorted({label for row in (*y, *p) for label in row})
+    y, p = (np.array([[c in row for c in [*classes, None, None]] for row in x]) for x in (y, p))
+    average, _, score = name.partition("_")
+    if name == "hamming_loss":
+        return ratio(sk.hamming_loss(y, p, sample_weight=w) * (len(classes) + 2), len(classes))
+    if name in ("accuracy", "error_rate"):
+        return LABELS[name](y, p, w)
+    of_micro = {"precision": p, "recall": y}.get(score, y | p)
+    if not {"micro": of_micro.any(), "weighted": y.any(), "macro": classes}.get(average, True):
+        return None
+    options = {"average": average, "sample_weight": w, "zero_division": 0}
+    return getattr(sk, f"{score}_score")(y, p, labels=list(range(len(classes))) or [0], **options)
+
+
 LISTED = ("ap", "ndcg", "reciprocal_rank", "precision_at_k", "recall_at_k", "hit_rate_at_k")
 RANKING = {
     name: partial(over_all_orders, name)
@@ -322,6 +383,7 @@ RANKING = {
 }
 PER_ROW = {
     **{f"list_{name}": partial(of_lists, name) for name in LISTED},
+    "list_ndcg": graded_list,
     "euclidean_distance": distance.euclidean,
     "manhattan_distance": distance.cityblock,
     "dot_product": np.dot,
@@ -331,6 +393,8 @@ AGGREGATE = {
     **REGRESSION,
     **{name: binary(oracle) for name, oracle in BINARY.items()},
     **LABELS,
+    "selection_rate": positive_share,
+    "prevalence": positive_share,
     **SCORES,
     **{name: by_place(oracle) for name, oracle in PROBABILITIES.items()},
 }
@@ -365,6 +429,8 @@ def expected(call, group):
     columns = list(zip(*rows, strict=True))
     if call.name in RANKING:
         return RANKING[call.name](*[*columns, None][:3], **call.options)
+    if isinstance(columns[0][0], list):
+        return multilabel(call.name, *columns[:2], np.array(columns[2], float), **call.options)
     arrays = [np.array(values) for values in columns]
     if FAMILY_OF[call.metric] in ("regression", "forecasts"):
         arrays = [array.astype(float) for array in arrays]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from dfmetrics.formulas.roles import Holds
 from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 from tests.engines import Call
 from tests.oracles import expected
@@ -22,6 +23,7 @@ OPTIONS = [
     {"weighting": "quadratic"},
     {"bins": 4},
     {"fraction": 0.25},
+    {"max_fpr": 0.3},
     {"min_precision": 0.5},
     {"min_recall": 0.5},
     {"fp_cost": 3, "fn_cost": 1},
@@ -77,6 +79,32 @@ def lists(rng, n):
     return {"ranked": [ranked.tolist()], "relevant": [relevant.tolist()]}
 
 
+def graded(rng, n):
+    (ranked,), (relevant,) = lists(rng, n).values()
+    relevant = list(dict.fromkeys(relevant))
+    grades = rng.integers(-1, 4, len(relevant)).astype(float).tolist()
+    return {"ranked": [ranked], "relevant": [relevant], "grades": [grades]}
+
+
+def label_sets(*classes):
+    def draw(rng, n):
+        sizes = rng.integers(0, 4, (2, n))
+        sets = ([rng.choice(classes, size).tolist() for size in side] for side in sizes)
+        dtype = pl.List(pl.Series(classes).dtype)
+        return {
+            name: pl.Series(x, dtype=dtype)
+            for name, x in zip(("y_true", "y_pred"), sets, strict=True)
+        }
+
+    return draw
+
+
+def distributions(rng, n):
+    y = rng.normal(size=n).round(1)
+    spread = (y[:, None] + rng.normal(size=(n, 3))).round(1).tolist()
+    return {"y_true": y, "y_quantiles": spread, "y_samples": spread}
+
+
 def vectors(rng, n):
     return {name: [(rng.normal(size=n) * (rng.random() < 0.8)).tolist()] for name in "ab"}
 
@@ -109,6 +137,11 @@ class Sample:
     @property
     def per_row(self):
         return self.calls[0].metric.per_row
+
+    @property
+    def needs_lists(self):
+        """Whether only Polars and DuckDB compute it."""
+        return self.per_row or self.name in ("quantiles", "samples", "sets", "listed sets")
 
     @cached_property
     def frame(self):
@@ -161,7 +194,15 @@ class Sample:
 
 
 def family(*names):
-    return lambda metric: FAMILY_OF[metric] in names and not metric.per_row
+    return lambda metric: FAMILY_OF[metric] in names and not (metric.per_row or of_samples(metric))
+
+
+def of_samples(metric):
+    return bool(metric.holds(Holds.SAMPLES))
+
+
+def of_label_sets(metric):
+    return FAMILY_OF[metric] == "multilabel" or any(r.takes_lists for r in metric.roles.values())
 
 
 def any_sign(metric):
@@ -178,6 +219,10 @@ WEIGHED = [
     ("classes", labels(-1.0, 2.0, 10.0, 11.0, 40.0), family("labels"), None),
     ("words", labels("a", "B", "c", "d"), family("labels"), None),
     ("listed", labels("a", "b", "c", "d"), family("labels"), {"labels": ["c", "z", "a", "b"]}),
+    ("quantiles", distributions, of_samples, {"levels": [0.1, 0.5, 0.8]}),
+    ("samples", distributions, lambda metric: metric.name == "crps", None),
+    ("sets", label_sets(2, 3, 10, 11), of_label_sets, None),
+    ("listed sets", label_sets("a", "B", "c"), of_label_sets, {"labels": ["c", "z", "a"]}),
     ("indexed", probabilities(0, 1, 2, 3), family("probabilities"), None),
     (
         "labelled",
@@ -201,5 +246,6 @@ SAMPLES = [
     Sample(
         "lists", lists, lambda m: m.name.startswith("list_"), sizes=(1, 1, 2, 3, 5, 9, 20, 900) * 3
     ),
+    Sample("graded", graded, lambda m: "grades" in m.roles, "grades", sizes=(1, 2, 3, 9, 300) * 3),
     Sample("vectors", vectors, lambda m: FAMILY_OF[m] == "vectors"),
 ]

@@ -44,6 +44,8 @@ BAD_OPTIONS = {
     "gain": ["square"],
     "k": [0, -1, 1.5],
     "labels": [[], [0, 0]],
+    "levels": [[], [0, 0.5]],
+    "max_fpr": [-0.1, 2],
     "min_precision": [2],
     "min_recall": [-1],
     "min_relevance": [0],
@@ -51,7 +53,6 @@ BAD_OPTIONS = {
     "power": [0.5],
     "weighting": ["cubic"],
 }
-VALUES = {"y_proba": "[0.5, 0.5]", "ranked": "[1]", "relevant": "[1]"}
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,9 @@ def test_bad_option(macros, metric, option):
     for value in BAD_OPTIONS[option]:
         with pytest.raises(ValueError, match=f"dfmetrics: {option} must"):
             getattr(dm, metric.name)(*metric.columns, **{option: value})
-        row = ", ".join(f"{VALUES.get(name, 1)} AS {name}" for name in metric.columns)
+        row = ", ".join(
+            f"{'[1]' if metric.roles[name].holds.lists else 1} AS {name}" for name in metric.columns
+        )
         call = f"{metric.name}({', '.join(metric.columns)}, {option} := {value!r})"
         with pytest.raises(duckdb.Error, match=f"^[^\n]*dfmetrics: {option} must"):
             macros.sql(f"SELECT {call} FROM (SELECT {row})").fetchall()

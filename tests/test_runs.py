@@ -171,3 +171,33 @@ def test_runs_compare_query_by_query(macros, engine):
     )
     assert row[:2] == ("query", "ap")
     assert row[2:8] == pytest.approx(wanted, rel=1e-5)
+
+
+@pytest.mark.parametrize("engine", ["polars", "duckdb"])
+def test_means_by_a_querys_attribute(macros, engine):
+    run, qrels = random_run(1), random_run(2)
+    scores = dm.evaluate_run(run, qrels, "ap").with_columns(
+        long=pl.col("query").str.len_chars() > 2
+    )
+    queries = scores.select("query", "long")
+    inputs = run, qrels.join(queries, "query"), queries
+    if engine == "duckdb":
+        inputs = [macros.from_arrow(frame.to_arrow()) for frame in inputs]
+    run, qrels, queries = inputs
+    wanted = [scores.filter(long=False)["ap"], scores.filter(long=True)["ap"], scores["ap"]]
+    for source in (None, queries):
+        result = dm.evaluate_run(run, qrels, "ap", by="long", queries=source, overall=True, ci=0.95)
+        for row, own in zip(pl.DataFrame(result).iter_rows(named=True), wanted, strict=True):
+            assert (row["n"], row["ap"]) == pytest.approx((len(own), own.mean()))
+            assert row["ap_low"] < own.mean() - own.std() / len(own) ** 0.5 < row["ap_high"]
+    with pytest.raises(Exception, match=r"dfmetrics: query q\d+ has two values of by"):
+        pl.DataFrame(dm.evaluate_run(run, qrels, "ap", by="relevance"))
+
+
+def test_several_runs_as_dicts_are_adjusted():
+    runs = {f"r{seed}": nested(random_run(seed), "score") for seed in (1, 3, 4)}
+    qrels = nested(random_run(2), "relevance")
+    first, *others = (dm.evaluate_run(run, qrels, "map")["map"] for run in runs.values())
+    raw = [stats.ttest_rel(other, first).pvalue for other in others]
+    result = dm.compare_runs(runs, qrels, "map", adjust="bonferroni")
+    assert result["p_value"].to_list() == pytest.approx(np.minimum(2 * np.array(raw), 1), rel=1e-5)

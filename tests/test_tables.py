@@ -19,7 +19,7 @@ def table(request, macros):
             named |= {"group_by": [by]} if by else {}
             arguments = [*columns, *(f"{key} := {value}" for key, value in named.items())]
             macros.register("t", frame.to_arrow())
-            return macros.sql(f"FROM {name}(t, {', '.join(arguments)})").pl()
+            return macros.sql(f"FROM {name}('t', {', '.join(arguments)})").pl()
         data = {"polars": frame, "lazy": frame.lazy()}.get(request.param)
         data = macros.from_arrow(frame.to_arrow()) if data is None else data
         result = getattr(dm, name)(data, *columns, by=by, **options)
@@ -123,6 +123,18 @@ def test_calibration_curve(table, frame):
     ):
         rate, score = calibration.calibration_curve(rows["y"], rows["s"], n_bins=5)
         same(found, range(1, 6), score, rate, np.histogram(rows["s"], 5, (0, 1))[0])
+
+
+@pytest.mark.parametrize("weight", [{}, {"weight": "whole"}], ids=["plain", "weighted"])
+def test_calibration_bins_of_equal_count(table, frame, weight):
+    frame = frame.with_columns(whole=pl.col("w") * 3 if weight else 1)
+    result = table(
+        "calibration_curve", frame, "y", "s", by="g", bins=8, strategy="quantile", **weight
+    )
+    for rows, _, found in groups(frame, result, None):
+        y, s = (np.repeat(rows[name].to_numpy(), rows["whole"].cast(int)) for name in "ys")
+        rate, score = calibration.calibration_curve(y, s, n_bins=8, strategy="quantile")
+        same(found.select("bin", "mean_score", "positive_rate"), range(1, 9), score, rate)
 
 
 @pytest.mark.parametrize("name", ["roc_curve", "pr_curve", "threshold_table"])

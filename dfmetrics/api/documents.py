@@ -6,15 +6,16 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from dfmetrics.api.findings import Finding, examples, refusing, totals
+from dfmetrics.api.groupings import groupings, lists_several
 from dfmetrics.api.run_files import read_qrels, read_run
-from dfmetrics.api.whole_input import Finding, examples, refusing, totals
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.draft import Draft
 from dfmetrics.formulas.roles import NUMBER
-from dfmetrics.ir.datatypes import FLOAT, STRING, Kind
+from dfmetrics.ir.datatypes import FLOAT, STRING
 from dfmetrics.ir.functions import all_of, checked, misuse, present, text, when
-from dfmetrics.ir.labels import is_text, shared_key, spelling
+from dfmetrics.ir.labels import is_text, join_key, spelling
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Term, lift, type_of
 from dfmetrics.plan.table import Table
@@ -38,14 +39,6 @@ class Documents(NamedTuple):
     scores: list[Column]
     # To be applied to the result.
     findings: list[Finding]
-
-
-def _shared_query(query: Column, queries: Sequence[Column]) -> Term:
-    """Ids keep their type if all have one, so that the result's do."""
-    types = {each.dtype for each in queries}
-    if len(types) == 1 and query.dtype and query.dtype.kind not in (Kind.STRING, Kind.ENUM):
-        return query
-    return shared_key(query, *queries)
 
 
 def shared_doc(doc: Column, docs: Sequence[Column]) -> Term:
@@ -136,7 +129,10 @@ class Side(NamedTuple):
 class RunSource(Source):
     """The table of documents, standing in for the user's data. A report names its columns."""
 
-    def __init__(self, qrels: Side, runs: Sequence[Side]) -> None:
+    def __init__(
+        self, qrels: Side, runs: Sequence[Side], by: Any = None, queries: Any = None
+    ) -> None:
+        """`by` names columns of `queries`, or else of the judgments."""
         sources = [qrels.source(read_qrels), *(run.source(read_run) for run in runs)]
         # The result is of the run's kind, unless that was a file.
         self.lead = sources[0 if runs[0].is_stored else 1]
@@ -147,24 +143,54 @@ class RunSource(Source):
             (source, side.columns(source, "relevance" if side is qrels else "score"))
             for source, side in zip(sources, (qrels, *runs), strict=True)
         ]
-        queries, docs, _ = zip(*(columns for _, columns in sides), strict=True)
+        ids, docs, _ = zip(*(columns for _, columns in sides), strict=True)
         judgments, *parts = (
-            Part(source.read(), _shared_query(query, queries), shared_doc(doc, docs), amount)
+            Part(source.read(), join_key(query, *ids), shared_doc(doc, docs), amount)
             for source, (query, doc, amount) in sides
         )
         self._found = documents(judgments, parts)
         self.documents, self.query, self.doc, self.grade, self.scores, _ = self._found
+        self._columns_by_name = {
+            c.name: c for c in (self.query, self.doc, self.grade, *self.scores)
+        }
+        self.by: Any = None
+        if by is not None:
+            self._add_attributes(by, qrels if queries is None else qrels._replace(data=queries))
+        elif queries is not None:
+            raise ValueError("dfmetrics: queries holds the columns of by; pass by as well")
         super().__init__(self.documents.columns)
         self.engine, self.names = self.lead.engine, self.lead.names
+
+    def _add_attributes(self, by: Any, side: Side) -> None:
+        if side.is_stored:
+            raise ValueError("dfmetrics: by needs a table of each query's columns; pass queries")
+        source = source_of(side.data, "queries")
+        self.lead.adopt("queries", source)
+        query, groups = source.column("query", side.query), groupings(source, by)
+        columns = {column.name: column for each in groups for column in each.values()}
+        titles = [{title: column.name for title, column in each.items()} for each in groups]
+        self.by = [[each] for each in titles] if lists_several(by) else titles[0]
+        self._columns_by_name |= columns
+
+        key, rows, kinds = map(self.lead.names.fresh, ("query_key", "query_rows", "query_kinds"))
+        table = source.read().add({key: join_key(query, self.query)})
+        table = table.group([key, *columns], {rows: ALL_ROWS.sum(1)})
+        twice = "query ", text(Column(key)), " has two values of by; give each query one"
+        table = table.with_totals([key], {kinds: ALL_ROWS.sum(1)})
+        table = table.where(~checked([misuse(Column(kinds) > 1, *twice)]))
+        own = self.documents.add({key: join_key(self.query, query)})
+        self.documents = own.join(table.select([key, *columns]), [key])
 
     def request(self, run_names: Sequence[str]) -> dict[str, Any]:
         """The arguments by which a report scores these runs."""
         scores = {name: column.name for name, column in zip(run_names, self.scores, strict=True)}
         columns = {"query": self.query, "tiebreak": self.doc, "relevance": self.grade}
-        return {"task": "ranking", "score": scores} | {k: c.name for k, c in columns.items()}
+        return {"task": "ranking", "score": scores, "by": self.by} | {
+            k: c.name for k, c in columns.items()
+        }
 
     def column(self, argument: str, given: object) -> Column:
-        return next(c for c in (self.query, self.doc, self.grade, *self.scores) if c.name == given)
+        return self._columns_by_name[str(given)]
 
     def read(self) -> Table:
         return self.documents

@@ -22,6 +22,7 @@ _OTHER_NAMES = {
     "fnr": "false_negative_rate miss_rate",
     "fpr": "false_positive_rate",
     "gamma_deviance": "mean_gamma_deviance",
+    "hamming_loss": "hamming",
     "huber_loss": "huber",
     "jaccard_score": "jaccard iou",
     "ks_statistic": "ks",
@@ -34,22 +35,28 @@ _OTHER_NAMES = {
     "msle": "mean_squared_log_error",
     "multiclass_log_loss": "mlogloss",
     "ndcg": "ndcg_score ndcg_cut",
+    "pearson": "pearsonr pearson_r correlation corr",
     "pinball_loss": "pinball mean_pinball_loss",
     "poisson_deviance": "mean_poisson_deviance",
     "precision_score": "precision ppv",
+    "quantile_loss": "mqloss",
     "r2": "r2_score r_squared",
     "r_precision": "rprec",
     "recall_score": "recall tpr sensitivity true_positive_rate",
+    "recall_at_fpr": "tpr_at_fpr",
     "reciprocal_rank": "mrr rr recip_rank",
     "rmse": "root_mean_squared_error",
     "rmsle": "root_mean_squared_log_error",
     "roc_auc": "auc auroc rocauc auc_roc roc_auc_score",
+    "spearman": "spearmanr spearman_r",
     "specificity": "tnr true_negative_rate",
     "top_k_accuracy": "top_k_accuracy_score",
     "tweedie_deviance": "mean_tweedie_deviance",
     "wape": "wmape",
 }
-_AVERAGES = [(a, s) for a in ("micro", "macro", "weighted") for s in ("precision", "recall", "f1")]
+_AVERAGES = [
+    (a, s) for a in ("micro", "macro", "weighted", "samples") for s in ("precision", "recall", "f1")
+]
 ALIASES = {alias: name for name, others in _OTHER_NAMES.items() for alias in others.split()}
 ALIASES |= {f"{score}_{average}": f"{average}_{score}" for average, score in _AVERAGES}
 # What these mean before an @, as in P@10.
@@ -73,7 +80,7 @@ def _remedy(typed: str) -> str:
     """Short names that differ in a letter, as fpr and fdr do, are unlike in meaning."""
     known = {name: name for name in METRICS} | ALIASES
     close = [name for name in known if sorted(name) == sorted(typed)]
-    if len(typed) > 4:
-        close += difflib.get_close_matches(typed, known, n=1, cutoff=0.85)
+    if len(typed) > 5:
+        close += difflib.get_close_matches(typed, known, n=1, cutoff=0.92)
     close += [name for name in METRICS if name.startswith(f"{typed}_")]
     return f"did you mean {known[close[0]]!r}?" if close else "`dfmetrics list` names them all"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from dfmetrics.api.groupings import Titled, groupings, lists_several, titled
+from dfmetrics.api.groupings import groupings, lists_several
+from dfmetrics.api.history import History
+from dfmetrics.api.predictions import Prediction, by_model, likeliest
 from dfmetrics.api.request import PREDICTIONS, SETTINGS, Request, usual_metrics
 from dfmetrics.api.specs import Metrics, Spec, parse_all
 from dfmetrics.backends.source import Source
@@ -15,9 +17,13 @@ from dfmetrics.formulas.draft import Draft, keep_only, rows
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.metric import Metric
 from dfmetrics.formulas.options import bounded, constant
-from dfmetrics.formulas.roles import WEIGHT, Role
+from dfmetrics.formulas.roles import WEIGHT, Holds, Role
+from dfmetrics.ir.analysis import is_call
 from dfmetrics.ir.functions import present
-from dfmetrics.ir.terms import NULL, TRUE, Column, Term
+from dfmetrics.ir.nodes import outermost
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.terms import NULL, TRUE, Column, Term, type_of
+from dfmetrics.metrics.catalogue import METRICS
 from dfmetrics.plan.table import Table
 
 
@@ -27,24 +33,34 @@ class Measure:
 
     title: str
     metric: Metric
-    columns: Mapping[str, Column]
+    columns: Mapping[str, Term]
     options: Mapping[str, Any]
     # The argument that gave each column.
     arguments: Mapping[str, str]
     threshold: Term = NULL
+    # How the predicted class was derived from probabilities, if it was.
+    derivation: Formula | None = None
 
     @property
     def roles(self) -> dict[str, Role]:
         """Those of the columns that were given."""
-        roles = self.metric.roles_at(self.threshold)
+        roles = self.metric.roles_for(
+            self.threshold, self.metric.is_multilabel(self.columns) is TRUE
+        )
         return {name: role for name, role in roles.items() if name in self.columns}
 
     def formula(self, keep: Term = TRUE) -> Formula:
         """Over the rows that pass `keep`. A metric that has a value per row is averaged."""
         inputs = {**self.columns, **self.options}
-        if not self.metric.per_row:
-            return self.metric.formula(inputs, threshold=self.threshold, keep=keep)
-        return mean_of(self.metric.formula(inputs).result(), inputs.get("weight", NULL), keep)
+        if self.metric.per_row:
+            return mean_of(self.metric.formula(inputs).result(), inputs.get("weight", NULL), keep)
+        formula = self.metric.formula(inputs, threshold=self.threshold, keep=keep)
+        if self.derivation is None:
+            return formula
+        suspects = {**formula.suspects, **self.derivation.suspects}
+        return replace(
+            formula, misuses=self.derivation.misuses + formula.misuses, suspects=suspects
+        )
 
 
 def mean_of(value: Term, weight: Term = NULL, keep: Term = TRUE) -> Formula:
@@ -79,14 +95,22 @@ class Question:
         self.per = self.optional("query" if "query" in self.request else "per")
         self.per_weight = self.optional("per_weight")
         self.cluster, self.serial = self.optional("cluster"), self.optional("serial")
+        self._history = History(source, self.request) if "history" in self.request else None
+        if self._history is not None and self.per is None:
+            self.per = self._history.unit
+            # The windows of one series are not independent.
+            if self.cluster is None and self.serial is None and self._history.cutoff is not None:
+                self.cluster = self._history.series
+        # What each of the source's columns must hold, and the columns that are derived from them.
+        self.holds: list[tuple[Column, Holds]] = []
+        self._derived: dict[Term, Column] = {}
         self.models = self._models()
-        for spec in self.specs:
-            source.admit(spec.title, spec.metric)
         source.keep_where(self.request.get("where"))
 
     def read(self) -> Table:
         table: Table = self.source.read()
-        return table
+        table = table.add({column.name: term for term, column in self._derived.items()})
+        return table if self._history is None else self._history.joined(table)
 
     def optional(self, argument: str) -> Column | None:
         given = self.request.get(argument)
@@ -94,22 +118,13 @@ class Question:
 
     def _models(self) -> list[Model]:
         roles = {name: role for spec in self.specs for name, role in spec.metric.roles.items()}
-        own = [
-            name for name in roles if name in self.request and name not in Request.__annotations__
-        ]
+        own = [name for name in roles if name in self.request.keys() - Request.__annotations__]
         several = [name for name in own if isinstance(self.request[name], list | tuple | Mapping)]
         arguments = [name for name in PREDICTIONS if name in self.request] + several
         if not arguments and not any(role.predicts for role in roles.values()):
             # No column is declared to be a model's, so the last one names it.
             arguments = [name for name in self.specs[0].metric.columns if name in self.request][-1:]
-        lists = {name: titled(self.source, name, self.request[name]) for name in arguments}
-        if len({len(columns) for columns in lists.values()}) > 1:
-            raise ValueError(
-                f"dfmetrics: {' and '.join(lists)} must each list one column per model"
-            )
-        if not any(lists.values()):
-            raise ValueError("dfmetrics: no predictions are named; pass y_pred or y_score")
-        each_own = [dict(zip(lists, own, strict=True)) for own in zip(*lists.values(), strict=True)]
+        each_own = by_model(self.source, {name: self.request[name] for name in arguments})
         names = [next(iter(own.values())).title for own in each_own]
         return [
             Model(name, [self._measure(spec, own, threshold) for spec in self.specs])
@@ -126,7 +141,7 @@ class Question:
         optional = given is None
         return [bounded(by_model[m], "threshold", "[-inf, inf]", optional=optional) for m in models]
 
-    def _measure(self, spec: Spec, own: Mapping[str, Titled], threshold: Term) -> Measure:
+    def _measure(self, spec: Spec, own: Mapping[str, Prediction], threshold: Term) -> Measure:
         metric = spec.metric
         threshold = threshold if metric.predicted_labels else NULL
         arguments = {name: self._argument_for(spec, name, threshold) for name in metric.columns}
@@ -134,34 +149,76 @@ class Question:
         arguments |= {name: name for name in optional if name in self.request}
         if "weight" in self.request and "weight" not in optional:
             raise ValueError(f"dfmetrics: {spec.title} takes no weight; evaluate it apart")
-        columns = {
-            name: own[found].column
-            if found in own
-            else self.source.column(found, self.request[found])
-            for name, found in arguments.items()
-        }
-        taken = (
-            {*metric.options} if threshold is NULL else {*metric.options, "pos_label"} - {"labels"}
-        )
-        shared = {
-            name: self.request[name] for name in taken & {"pos_label", "labels"} & {*self.request}
-        }
-        options = shared | {name: value for name, value in spec.options.items() if name in taken}
-        return Measure(spec.title, metric, columns, options, arguments, threshold)
+
+        options, derivation = self._options(spec, threshold), None
+        columns: dict[str, Term] = {}
+        for name, found in arguments.items():
+            role = metric.roles.get(name, WEIGHT)
+            if found == "history":
+                assert self._history is not None
+                columns[name] = self._history.scale(role.naive_power)
+            elif found not in own:
+                columns[name] = self.source.column(found, self.request[found])
+            elif found == "y_proba" and not role.holds.lists:
+                derivation = likeliest(own[found], self.request.get("labels"))
+                columns[name] = self._derive(derivation.value, "likeliest_class")
+                self._note(own[found].value, Holds.NUMBER_LISTS)
+                if own[found].keys is None:
+                    self.source.admit(spec.title, METRICS["top_k_accuracy"])
+            else:
+                columns[name] = own[found].value
+                options |= {role.keyed_by: own[found].keys} if own[found].keys else {}
+        measure = Measure(spec.title, metric, columns, options, arguments, threshold, derivation)
+        self._admit(measure)
+        return measure
+
+    def _options(self, spec: Spec, threshold: Term) -> dict[str, Any]:
+        taken = set(spec.metric.options)
+        taken = taken if threshold is NULL else taken | {"pos_label"}
+        shared = {name: self.request.get(name) for name in ("pos_label", "labels", "levels")}
+        given = {name: value for name, value in shared.items() if value is not None} | spec.options
+        if threshold is not NULL and "labels" in given.keys() & spec.metric.options:
+            raise ValueError(
+                "dfmetrics: labels cannot go with a threshold, which leaves two classes; name the "
+                "positive one with pos_label"
+            )
+        return {name: value for name, value in given.items() if name in taken}
+
+    def _derive(self, term: Term, hint: str) -> Column:
+        if term not in self._derived:
+            self._derived[term] = Column(self.source.names.fresh(hint), type_of(term))
+        return self._derived[term]
+
+    def _admit(self, measure: Measure) -> None:
+        # A dict of columns needs no list in the engine.
+        if not any(is_call(column, Op.LIST) for column in measure.columns.values()):
+            self.source.admit(measure.title, measure.metric)
+        for name, role in measure.roles.items():
+            if role.holds is Holds.LABEL_SETS:
+                self.source.admit_label_lists(measure.title)
+            # With `pos_label`, binary labels may be anything.
+            named = role.holds is Holds.BINARY and "pos_label" in measure.options
+            self._note(measure.columns[name], Holds.LABELS if named else role.holds)
+
+    def _note(self, value: Term, holds: Holds) -> None:
+        for column in outermost(Column, value):
+            if column.name in self.source.inputs:
+                self.holds.append((column, holds if column is value else Holds.NUMBERS))
 
     def _argument_for(self, spec: Spec, column: str, threshold: Term) -> str:
         """The argument that gives one of a metric's columns: its own name, or a stand-in."""
-        candidates = (column, *spec.metric.roles[column].stand_ins)
+        role = spec.metric.roles[column]
+        candidates = (column, *role.stand_ins, *["history"] * bool(role.naive_power))
+        remedy = f"needs a column for {column}; pass {column}" + " or history" * bool(
+            role.naive_power
+        )
         if column in spec.metric.predicted_labels:
-            if threshold is NULL and column not in self.request:
-                raise ValueError(
-                    f"dfmetrics: {spec.title} needs labels; pass y_pred, or a threshold"
-                )
-            candidates = (column,) if threshold is NULL else ("y_score", column)
+            candidates = (column, "y_proba") if threshold is NULL else ("y_score", column)
+            remedy = "needs labels; pass y_pred, y_proba, or y_score with a threshold"
         for name in candidates:
             if name in self.request:
                 return name
-        raise ValueError(f"dfmetrics: {spec.title} needs a column for {column}; pass {column}")
+        raise ValueError(f"dfmetrics: {spec.title} {remedy}")
 
 
 def _check_arguments(specs: list[Spec], request: Mapping[str, Any]) -> None:
@@ -169,16 +226,17 @@ def _check_arguments(specs: list[Spec], request: Mapping[str, Any]) -> None:
     meanings: dict[str, Spec] = {}
     for spec in specs:
         for name, role in spec.metric.roles.items():
-            if name in SETTINGS:
+            if name in SETTINGS | {"ci", "adjust", "dialect", "compare"}:
                 raise ValueError(
                     f"dfmetrics: {spec.title} has a column called {name}, which a report takes for "
                     "its own argument; rename it in the definition"
                 )
             first = meanings.setdefault(name, spec)
-            if (meaning := first.metric.roles[name].meaning) and role.meaning not in ("", meaning):
+            meaning = first.metric.roles[name].meaning
+            if meaning and role.meaning not in ("", meaning) and name in given:
                 raise ValueError(
                     f"dfmetrics: one {name} cannot serve {first.title}, which needs {meaning}, and "
-                    f"{spec.title}, which needs {role.meaning}; evaluate them apart"
+                    f"{spec.title}, which needs {role.meaning}; split them, or pass history"
                 )
         if "query" in given and not spec.metric.per_query:
             raise ValueError(
@@ -186,11 +244,21 @@ def _check_arguments(specs: list[Spec], request: Mapping[str, Any]) -> None:
             )
     known = [*Request.__annotations__, *meanings]
     for name in request.keys() - set(known):
+        for spec in (spec for spec in specs if name in spec.metric.options):
+            raise ValueError(
+                f"dfmetrics: {name} is an option of {spec.metric.name}; pass the metric as "
+                f"functools.partial({spec.metric.name}, {name}=...), or name one of ours as "
+                f'"{spec.metric.name}({name}=...)"'
+            )
         raise unknown("argument", name, known)
     if {"query", "per"} <= given:
         raise ValueError("dfmetrics: query and per are two names for one thing; pass one")
-    if "per_weight" in given and not given & {"query", "per"}:
+    if "per_weight" in given and not given & {"query", "per", "history"}:
         raise ValueError("dfmetrics: per_weight weighs units; pass per as well, or else weight")
+    for name in given & {"series", "cutoff", "season"} if "history" not in given else ():
+        raise ValueError(f"dfmetrics: {name} says how to read a history; pass history as well")
+    if {"scale", "history"} <= given:
+        raise ValueError("dfmetrics: history is for working out scale; pass one of them")
     if {"serial", "cluster"} <= given:
         raise ValueError(
             "dfmetrics: serial already keeps the rows of nearby times together, whatever their "

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from dfmetrics.errors import unknown
 from dfmetrics.formulas.options import ClassName, ClassNames
-from dfmetrics.hints import By, ColumnLike, Columns
+from dfmetrics.hints import By, ColumnLike, Columns, Gives, Table
 
 Task: TypeAlias = Literal["regression", "binary", "multiclass", "ranking"]
 
@@ -36,7 +36,15 @@ class Request(TypedDict, total=False):
     every: str | None
     window: str | None
     tiebreak: ColumnLike | None
-    y_proba: Columns
+    y_proba: Columns | Mapping[Any, Any]
+    y_quantiles: Columns | Mapping[Any, Any]
+    levels: Sequence[float] | None
+    y_samples: Columns
+    history: Table | Gives[Any] | None
+    series: ColumnLike | None
+    cutoff: ColumnLike | None
+    season: int | None
+    grades: ColumnLike | None
     y_baseline: ColumnLike
     scale: ColumnLike
     lower: Columns
@@ -53,9 +61,21 @@ class Request(TypedDict, total=False):
 SETTINGS = frozenset(
     {"by", "where", "threshold", "pos_label", "labels", "task", "overall", "min_size"}
     | {"per", "per_weight", "query", "cluster", "serial", "time", "every", "window"}
+    | {"levels", "history", "series", "cutoff", "season"}
 )
 # Those that may list several models, in the order in which they name a model.
-PREDICTIONS = ("y_pred", "y_score", "y_proba", "score", "ranked", "lower", "upper", "b")
+PREDICTIONS = (
+    "y_pred",
+    "y_score",
+    "y_proba",
+    "y_quantiles",
+    "y_samples",
+    "score",
+    "ranked",
+    "lower",
+    "upper",
+    "b",
+)
 TASKS = {
     "regression": ["mae", "rmse", "r2", "bias"],
     "binary": ["accuracy", "precision_score", "recall_score", "f1_score"],

@@ -10,13 +10,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dfmetrics.api.file_kinds import HEAD_BYTES, codec_of, kind_of, unpacked
 from dfmetrics.api.run_lines import Amount, read_lines
-
-if TYPE_CHECKING:
-    import polars as pl
+from dfmetrics.hints import pl
 
 # A path, or {query: {doc: score or grade}}.
 RunSource = str | os.PathLike[str] | Mapping[Any, Mapping[Any, float]]
@@ -105,8 +103,6 @@ def _from_json(text: str, amount: Amount, name: str) -> pl.DataFrame:
 
 
 def _from_nested(queries: Iterable[tuple[Any, Any]], amount: Amount, name: str) -> pl.DataFrame:
-    import polars as pl
-
     columns: dict[str, list[Any]] = {"query": [], "doc": [], amount: []}
     for query, documents in queries:
         is_nested = isinstance(documents, Mapping)
@@ -130,8 +126,6 @@ def _spelt(key: object) -> str | None:
 
 
 def _from_parquet(content: bytes, amount: Amount, name: str) -> pl.DataFrame:
-    import polars as pl
-
     try:
         table = pl.read_parquet(content)
     except pl.exceptions.PolarsError:

@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from dfmetrics.api.compare import comparison
 from dfmetrics.api.documents import RunSource, Side
+from dfmetrics.api.evaluate import evaluation
 from dfmetrics.api.question import Question
 from dfmetrics.api.request import TASKS
 from dfmetrics.api.specs import Metrics, Spec, parse_all
-from dfmetrics.hints import ColumnLike, Data, Frame
+from dfmetrics.hints import By, ColumnLike, Data, Frame
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.stats.verdicts import Adjustment
@@ -33,6 +34,10 @@ def evaluate_run(
     qrels: Data[Frame] | Stored,
     metrics: Metrics | None = None,
     *,
+    ci: float | None = None,
+    by: By = None,
+    queries: Data[Frame] | None = None,
+    overall: bool = False,
     query: ColumnLike = "query",
     doc: ColumnLike = "doc",
     score: ColumnLike = "score",
@@ -44,17 +49,28 @@ def evaluate_run(
     are broken as in trec_eval, by descending document id. A document twice in a query is an error.
 
     Args:
-        run: The path of a TREC run file, or a frame or DuckDB relation with a row per retrieved
-            document. The result is of the same kind, and a Polars DataFrame for two files.
-        qrels: The path of a TREC qrels file, or a frame or relation with a row per judgment.
+        run: A frame or relation with a row per retrieved document, or what `read_run` takes: a
+            file's path or a nested dict. The result is of the frame's kind, and otherwise Polars'.
+        qrels: Likewise, with a row per judgment.
         metrics: As in `evaluate`. The default is that of `task="ranking"`.
+        ci: Give the means over the queries instead, as `evaluate` does, with intervals.
+        by: Give the means for each value of these columns of `queries`, or else of `qrels`.
+        queries: A table of each query's id and attributes.
+        overall: Give the means over all queries, beside those of any `by`.
         query: The column of query ids in both.
         doc: The column of document ids in both.
         score: The run's column of scores.
         relevance: The judgments' column of grades.
     """
     specs = ranking_specs(metrics)
-    source = RunSource(Side(qrels, query, doc, relevance), [Side(run, query, doc, score)])
+    source = RunSource(
+        Side(qrels, query, doc, relevance), [Side(run, query, doc, score)], by, queries
+    )
+    if ci is not None or by is not None or overall:
+        # The means alone have no slice to tell from the overall row.
+        request = source.request(["run"]) | {"overall": overall and by is not None}
+        means: Frame = evaluation(Question(source, metrics, request), ci)
+        return means
     inputs = {"relevance": source.grade, "score": source.scores[0], "tiebreak": source.doc}
     table = source.documents
     scores = {
@@ -77,6 +93,9 @@ def compare_runs(
     *,
     ci: float = 0.95,
     adjust: Adjustment | None = None,
+    by: By = None,
+    queries: Data[Frame] | None = None,
+    overall: bool = False,
     query: ColumnLike = "query",
     doc: ColumnLike = "doc",
     score: ColumnLike = "score",
@@ -90,6 +109,8 @@ def compare_runs(
         raise ValueError("dfmetrics: runs must map names to two or more runs, the baseline first")
     ranking_specs(metrics)
     sides = [Side(run, query, doc, score) for run in runs.values()]
-    source = RunSource(Side(qrels, query, doc, relevance), sides)
-    result: Frame = comparison(Question(source, metrics, source.request(list(runs))), ci, adjust)
+    source = RunSource(Side(qrels, query, doc, relevance), sides, by, queries)
+    result: Frame = comparison(
+        Question(source, metrics, source.request(list(runs)) | {"overall": overall}), ci, adjust
+    )
     return result

@@ -38,7 +38,7 @@ def _input(query: str, columns: list[str], names: Names) -> DuckDBTable:
 def _table(name: str) -> str:
     public, names = getattr(tables, name), Names()
     columns = list(TABLES[name].roles)
-    not_options = {"data", "by", "where", "weight", *columns}
+    not_options = {"data", "by", "where", "weight", "y_proba", "labels", *columns}
     parameters = inspect.signature(public).parameters.values()
     options = {p.name: p.default for p in parameters if p.name not in not_options}
     inputs = {role: Column(names.fresh(f"{role}_in")) for role in (*columns, "weight")}

@@ -6,23 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dfmetrics.api.groupings import grouping
+from dfmetrics.api.groupings import Grouping, grouping
 from dfmetrics.api.whole_input import Finding, no_shared_class, pos_label_nowhere, refusing
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.draft import Draft, current, refuse, rows
-from dfmetrics.formulas.options import class_name, count
+from dfmetrics.formulas.options import choice, class_name, count
 from dfmetrics.formulas.roles import BINARY, LABEL, NUMBER, PROBABILITY, WEIGHT, Role
 from dfmetrics.ir.analysis import column_names
-from dfmetrics.ir.functions import floor, greatest, present, when
+from dfmetrics.ir.functions import coalesce, floor, greatest, least, present, when
 from dfmetrics.ir.stages import ALL_ROWS, Count, Order
-from dfmetrics.ir.terms import INF, NAN, NULL, ONE, ZERO, Column, Term
+from dfmetrics.ir.terms import INF, NAN, NULL, ONE, ZERO, Column, Term, type_of
 from dfmetrics.metrics.binary import f_measure
-from dfmetrics.metrics.labels import Tallies
 from dfmetrics.metrics.scores import probability_bin
-from dfmetrics.plan.class_table import Confusion, class_table
+from dfmetrics.metrics.tallies import Tallies
+from dfmetrics.plan.class_table import ClassTable, Confusion, class_table
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
-from dfmetrics.plan.stage_columns import with_stage_columns
+from dfmetrics.plan.stage_columns import Wanted, with_stage_columns
 from dfmetrics.plan.table import Table
 
 
@@ -32,6 +32,8 @@ class Result:
     # Each result column's name in the table, and the columns that order a group's rows.
     names: dict[str, str]
     order: list[str]
+    # Of a class report: the column of its classes.
+    label: Term = NULL
 
 
 class _Cells:
@@ -75,28 +77,57 @@ def _confusion_matrix(table: Table, keys: list[str], y_true: Term, y_pred: Term)
     return cells.result(cells.table, {"y_true": y, "y_pred": p}, {"count": total})
 
 
+def class_scores(classes: ClassTable[Table]) -> dict[str, Term]:
+    each = Tallies(*(classes.tallies[c] for c in (Count.ACTUAL, Count.PREDICTED, Count.HITS)))
+    return {
+        "precision": each.precision,
+        "recall": each.recall,
+        "f1": each.f1,
+        "support": each.actual,
+    }
+
+
 def _classification_report(table: Table, keys: list[str], y_true: Term, y_pred: Term) -> Result:
     cells = _Cells(table, keys, [y_true, y_pred], [rows().total()])
     counted = Confusion(cells.table, *cells.columns)
     classes = class_table(counted, keys, shown=True)
-    each = Tallies(*(classes.tallies[c] for c in (Count.ACTUAL, Count.PREDICTED, Count.HITS)))
-    scores = {"precision": each.precision, "recall": each.recall, "f1": each.f1}
-    result = cells.result(
-        classes.table, {"label": classes.shown}, scores | {"support": each.actual}
-    )
+    result = cells.result(classes.table, {"label": classes.shown}, class_scores(classes))
+    result.label = Column(result.names["label"], type_of(classes.shown))
     result.table = refusing(result.table, [no_shared_class(counted, ["y_true", "y_pred"])])
     return result
 
 
 def _calibration_curve(
-    table: Table, keys: list[str], y_true: Term, y_score: Term, *, bins: object = 10
+    table: Table,
+    keys: list[str],
+    y_true: Term,
+    y_score: Term,
+    *,
+    bins: object = 10,
+    strategy: object = "uniform",
 ) -> Result:
-    used = rows()
+    used, by_count = rows(), choice(strategy, "strategy", "uniform", "quantile").eq("quantile")
     sums = [used.sum(used.weight * y_score), used.sum(used.weight * y_true), used.total()]
-    cells = _Cells(table, keys, [probability_bin(y_score, bins)], sums)
-    place, scores, positives, total = cells.columns
+    cells = _Cells(
+        table, keys, [when(by_count, y_score, probability_bin(y_score, count(bins, "bins")))], sums
+    )
+    cell, *summed = cells.columns
+    # A score's quantile, as NumPy has it, is the share of the other rows that lie below it.
+    weight = summed[-1]
+    others = ALL_ROWS.sum(weight) - least(ALL_ROWS.min(weight), 1)
+    quantile = coalesce(Order(ALL_ROWS, -cell).above(weight) / others, 0)
+    binned, (place,) = with_stage_columns(
+        cells.table,
+        keys,
+        [when(by_count, probability_bin(quantile, bins), cell)],
+        Wanted(cells.table.columns),
+    )
+    number = Column(table.fresh("bin_number"))
+    scores, positives, total = totals = [Column(table.fresh("bin_total")) for _ in summed]
+    by_bin = {ours.name: ALL_ROWS.sum(each) for ours, each in zip(totals, summed, strict=True)}
+    binned = binned.add({number.name: place}).group([*keys, number.name], by_bin)
     values = {"mean_score": scores / total, "positive_rate": positives / total, "count": total}
-    return cells.result(cells.table, {"bin": place}, values)
+    return cells.result(binned, {"bin": number}, values)
 
 
 def _curve(*columns: str, origin: bool = False) -> Callable[..., Result]:
@@ -175,7 +206,11 @@ def tabulate(name: str, source: Source, by: Any = None, where: Any = None, **arg
     columns = {r: source.column(r, x) for r, x in inputs.items() if x is not None or r != "weight"}
     source.keep_where(where)
     keys = list(dict.fromkeys(column.name for column in groups.values()))
-    result = plan.result(source.read(), keys, columns, **arguments)
+    return finished(source, groups, plan.result(source.read(), keys, columns, **arguments))
+
+
+def finished(source: Source, groups: Grouping, result: Result) -> Any:
+    keys = dict.fromkeys(column.name for column in groups.values())
     ours = dict(zip(distinct_names(list(groups), result.names), result.names.values(), strict=True))
     titles = {title: column.name for title, column in groups.items()} | ours
     return source.finish(result.table, titles, [*keys, *result.order])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from collections.abc import Mapping
+from typing import Any, Literal, cast
 
+from dfmetrics.api.class_report import class_report
 from dfmetrics.api.table_plans import tabulate
 from dfmetrics.backends.engines import source_of
-from dfmetrics.formulas.options import ClassName
+from dfmetrics.formulas.options import ClassName, ClassNames
 from dfmetrics.hints import ColumnLike, Columns, Data, Frame
 
 
@@ -31,8 +33,10 @@ def confusion_matrix(
 def classification_report(
     data: Data[Frame],
     y_true: ColumnLike,
-    y_pred: ColumnLike,
+    y_pred: ColumnLike | None = None,
     *,
+    y_proba: ColumnLike | Mapping[Any, ColumnLike] | None = None,
+    labels: ClassNames | None = None,
     by: Columns | None = None,
     where: ColumnLike | None = None,
     weight: ColumnLike | None = None,
@@ -40,9 +44,12 @@ def classification_report(
     """A row for each class in either column: `label`, `precision`, `recall`, `f1` and `support`.
 
     Precision is NULL for a class that is never predicted, and recall for one that never occurs.
+    In Python the two columns may hold lists of labels. There, `y_proba` may also give the classes'
+    probabilities, as a dict of columns or as a list in the order of `labels`. It adds each class's
+    `roc_auc` and `average_precision`, and without `y_pred` the likeliest class is the prediction.
     """
     inputs = {"y_true": y_true, "y_pred": y_pred, "weight": weight, "by": by, "where": where}
-    return _table("classification_report", data, **inputs)
+    return cast(Frame, class_report(source_of(data), y_proba, labels, **inputs))
 
 
 def calibration_curve(
@@ -55,13 +62,17 @@ def calibration_curve(
     weight: ColumnLike | None = None,
     pos_label: ClassName | None = None,
     bins: int = 10,
+    strategy: Literal["uniform", "quantile"] = "uniform",
 ) -> Frame:
     """A row for each bin that holds rows: `bin`, `mean_score`, `positive_rate` and `count`.
 
-    Bins are equal ranges of probability, numbered from 1, that hold their upper edge.
+    Bins are equal ranges of probability, numbered from 1, that hold their upper edge. With
+    `strategy="quantile"` they hold equally many rows, as far as ties allow.
     """
     inputs = {"y_true": y_true, "y_score": y_score, "weight": weight, "by": by, "where": where}
-    return _table("calibration_curve", data, **inputs, pos_label=pos_label, bins=bins)
+    return _table(
+        "calibration_curve", data, **inputs, pos_label=pos_label, bins=bins, strategy=strategy
+    )
 
 
 def roc_curve(

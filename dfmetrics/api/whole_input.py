@@ -2,113 +2,122 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
+from dfmetrics.api.findings import Finding as Finding
+from dfmetrics.api.findings import examples, totals
+from dfmetrics.api.findings import refusing as refusing
 from dfmetrics.api.question import Measure
-from dfmetrics.formulas.options import given
+from dfmetrics.formulas.options import class_list, given
 from dfmetrics.formulas.roles import Holds, is_nan_label
+from dfmetrics.ir.analysis import column_names
 from dfmetrics.ir.functions import (
     any_of,
-    checked,
     coalesce,
     concat,
     floor,
     misuse,
     present,
     text,
-    when,
 )
-from dfmetrics.ir.labels import is_text, same
+from dfmetrics.ir.labels import is_text, label_sets, position, same
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, Rows
-from dfmetrics.ir.terms import NULL, TRUE, Column, Misuse, Term
-from dfmetrics.plan.class_table import Confusion, class_table, confusion
+from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, LabelSets, Rows
+from dfmetrics.ir.terms import NULL, TRUE, Column, Term
+from dfmetrics.plan.class_table import (
+    ClassTable,
+    Confusion,
+    class_table,
+    confusion,
+    listed_class_table,
+)
 from dfmetrics.plan.table import Table
 
-
-class Finding(NamedTuple):
-    """A table of one row, and the mistake that its columns may show."""
-
-    table: Table
-    mistake: Misuse
-
-
-def refusing(result: Table, findings: Iterable[Finding]) -> Table:
-    """The result, which fails with the message of a mistake that is found."""
-    for table, mistake in findings:
-        failed = table.fresh("input_is_refused")
-        result = result.join(table.select([], {failed: checked([mistake])}), [])
-        result = result.where(~Column(failed))
-    return result
+_OF_LABELS = (Holds.LABELS, Holds.BINARY, Holds.LABEL_SETS)
 
 
 def findings(
     rows: Table, measures: Sequence[Measure], built: Mapping[Classes, Confusion[Table]]
 ) -> Iterator[Finding]:
     """`built` has cells that the report counts anyway, which spare a pass over the rows."""
-    positives: dict[Term, dict[Column, str]] = {}
-    pairs: dict[tuple[Column, Column], Sequence[str]] = {}
-    stand_ins: dict[Column, str] = {}
+    positives: dict[Term, dict[Term, str]] = {}
+    listed: dict[Term, dict[Term, str]] = {}
+    pairs: dict[tuple[Term, ...], Sequence[str]] = {}
+    stand_ins: dict[Term, str] = {}
+    of_lists: set[Term] = set()
     for measure in measures:
-        metric, pos_label = measure.metric, given(measure.options.get("pos_label"))
         kinds = {name: role.holds for name, role in measure.roles.items()}
-        names = [name for name, kind in kinds.items() if kind in (Holds.LABELS, Holds.BINARY)]
+        names = [name for name, kind in kinds.items() if kind in _OF_LABELS]
         labels = {measure.columns[name]: measure.arguments[name] for name in names}
-        if pos_label is not NULL:
+        of_lists |= {measure.columns[name] for name in names if kinds[name] is Holds.LABEL_SETS}
+        if (pos_label := given(measure.options.get("pos_label"))) is not NULL:
             positives.setdefault(pos_label, {}).update(labels)
+        classes = given(measure.options.get("labels"))
+        if classes is not NULL and set(kinds.values()) <= {Holds.LABELS, Holds.NUMBERS}:
+            listed.setdefault(class_list(classes), {}).update(labels)
         # Binary columns of 0 and 1 cannot have two classes each and share none.
         are_bits = pos_label is NULL and Holds.BINARY in kinds.values()
-        if len(labels) == 2 and set(names) & set(metric.predicted_labels) and not are_bits:
-            first, second = labels
-            pairs[first, second] = list(labels.values())
-        if metric.holds(Holds.BINARY) and measure.arguments.get("y_score") == "y_pred":
+        if {"y_true", "y_pred"} <= set(names) and not are_bits:
+            y, p = measure.columns["y_true"], measure.columns["y_pred"]
+            pairs[y, p] = [labels[y], labels[p]]
+        if Holds.BINARY in kinds.values() and measure.arguments.get("y_score") == "y_pred":
             stand_ins[measure.columns["y_score"]] = measure.title
 
     for pos_label, labels in positives.items():
         yield pos_label_nowhere(rows, labels, pos_label)
-    counted = {
-        (stage.actual, stage.predicted): cells
-        for stage, cells in built.items()
-        if stage.labels is NULL
-    }
+    for classes, labels in listed.items():
+        is_listed = any_of(present(position(column, classes)) for column in labels)
+        yield _nowhere(rows, labels, is_listed, "labels", "no class of labels occurs")
+    # Where classes are listed, the cells may lack the others.
+    counted = {(s.actual, s.predicted): cells for s, cells in built.items() if s.labels is NULL}
     for (y, p), arguments in pairs.items():
-        stage = Classes(Rows(present(y) & present(p)), y, p)
-        yield no_shared_class(counted.get((y, p)) or confusion(rows, [], stage, ()), arguments)
+        both = Rows(present(y) & present(p))
+        if y in of_lists:
+            stage = LabelSets(both, *label_sets(y, p))
+            yield no_class_in_both(listed_class_table(rows, [], stage), arguments)
+        else:
+            cells = counted.get((y, p)) or confusion(rows, [], Classes(both, y, p), ())
+            yield no_shared_class(cells, arguments)
     for column, title in stand_ins.items():
         yield _labels_for_scores(rows, column, title)
 
 
-def totals(table: Table, **aggregates: Term) -> tuple[Table, list[Term]]:
-    columns = {table.column_for(term, hint): term for hint, term in aggregates.items()}
-    return table.group([], {column.name: term for column, term in columns.items()}), list(columns)
-
-
-def examples(first: Term, last: Term) -> Term:
-    """The least and the greatest label, in quotes."""
-    return coalesce(
-        concat("'", first, "'", when(first.ne(last), concat(" and '", last, "'"), "")), ""
-    )
-
-
-def pos_label_nowhere(rows: Table, labels: Mapping[Column, str], pos_label: Term) -> Finding:
+def pos_label_nowhere(rows: Table, labels: Mapping[Term, str], pos_label: Term) -> Finding:
     """`labels` has each column with its argument's name."""
-    (truth, name), count = next(iter(labels.items())), rows.fresh("count_rows")
-    cells = rows.where(present(pos_label)).group([c.name for c in labels], {count: ALL_ROWS.sum(1)})
+    is_positive = any_of(same(column, pos_label) for column in labels)
+    problem = concat("pos_label '", coalesce(text(pos_label), ""), "' occurs nowhere")
+    return _nowhere(rows.where(present(pos_label)), labels, is_positive, "pos_label", problem)
+
+
+def _nowhere(
+    rows: Table, labels: Mapping[Term, str], test: Term, argument: str, problem: Term | str
+) -> Finding:
+    truth, name = next(iter(labels.items()))
+    is_label = ~is_nan_label(truth) & ~truth.apply(Op.IS_NESTED)
+    cells = rows.group(column_names(*labels), {rows.fresh("count_rows"): ALL_ROWS.sum(1)})
     table, (found, first, last) = totals(
         cells,
-        pos_label_occurs=ALL_ROWS.any(any_of(same(column, pos_label) for column in labels)),
-        first_label=ALL_ROWS.min(text(truth), ~is_nan_label(truth)),
-        last_label=ALL_ROWS.max(text(truth), ~is_nan_label(truth)),
+        class_occurs=ALL_ROWS.any(test),
+        first_label=ALL_ROWS.min(text(truth), is_label),
+        last_label=ALL_ROWS.max(text(truth), is_label),
     )
-    message = "pos_label '", coalesce(text(pos_label), ""), f"' occurs nowhere, and {name} holds "
-    remedy = "; pass pos_label as the data spells it"
-    return Finding(table, misuse(~found & present(first), *message, examples(first, last), remedy))
+    holds, remedy = f", and {name} holds ", f"; pass {argument} as the data spells it"
+    mistake = misuse(~found & present(first), problem, holds, examples(first, last), remedy)
+    return Finding(table, mistake)
 
 
 def no_shared_class(cells: Confusion[Table], names: Sequence[str]) -> Finding:
     known = ~is_nan_label(cells.actual) & ~is_nan_label(cells.predicted)
-    classes = class_table(cells._replace(table=cells.table.where(known)), [])
+    return no_class_in_both(class_table(cells._replace(table=cells.table.where(known)), []), names)
+
+
+def no_class_in_both(by_group: ClassTable[Table], names: Sequence[str]) -> Finding:
+    sides = {count: by_group.tallies[count] for count in (Count.ACTUAL, Count.PREDICTED)}
+    summed = {count: Column(by_group.table.fresh(f"all_{count.value}")) for count in sides}
+    sums = {summed[count].name: ALL_ROWS.sum(weight) for count, weight in sides.items()}
+    classes = by_group._replace(
+        table=by_group.table.group(column_names(by_group.key), sums), tallies={**summed}
+    )
     label = text(classes.key)
     in_y, in_p = (classes.tallies[count] > 0 for count in (Count.ACTUAL, Count.PREDICTED))
     table, (shared, first_y, last_y, first_p, last_p) = totals(
@@ -125,7 +134,7 @@ def no_shared_class(cells: Confusion[Table], names: Sequence[str]) -> Finding:
     return Finding(table, misuse(disjoint, *of_y, *of_p))
 
 
-def _labels_for_scores(rows: Table, column: Column, title: str) -> Finding:
+def _labels_for_scores(rows: Table, column: Term, title: str) -> Finding:
     """Whole numbers within 2 of each other, as 0 and 1 or -1 and 1 are, are taken for classes."""
     message = f"{title} needs scores, and y_pred holds only labels; pass y_score"
     if is_text(column) is TRUE:

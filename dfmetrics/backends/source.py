@@ -80,6 +80,13 @@ class Source(ABC):
     def admit(self, title: str, metric: Metric) -> None:  # noqa: B027
         """Refuse a metric that the engine cannot compute."""
 
+    def admit_label_lists(self, title: str) -> None:
+        if self.engine not in ("Polars", "duckdb"):
+            raise ValueError(
+                f"dfmetrics: {title} of lists of labels has no exact form in {self.engine}; "
+                "evaluate it in Polars or DuckDB"
+            )
+
     def adopt(self, argument: str, other: Source) -> None:
         """Make another source an input of this one's query, so that their tables can be joined."""
         if other.engine != self.engine:

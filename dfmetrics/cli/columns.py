@@ -32,6 +32,8 @@ _KINDS = {
     Holds.BINARY: Kind.BINARY,
     Holds.NUMBERS: Kind.NUMBER,
     Holds.ITEMS: Kind.ITEMS,
+    Holds.LABEL_SETS: Kind.ITEMS,
+    Holds.SAMPLES: Kind.VECTOR,
     Holds.NUMBER_LISTS: Kind.VECTOR,
     Holds.VECTORS: Kind.VECTOR,
 }
@@ -50,15 +52,9 @@ def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Ki
     found = {str(name): Kind.KEY for name in question.source.inputs.values()}
     found |= dict.fromkeys(named(request, "serial") + named(request, "time"), Kind.TIME)
     found |= dict.fromkeys(named(request, "per_weight") + named(request, "weight"), Kind.NUMBER)
-    for measure in (measure for model in question.models for measure in model.measures):
-        for argument, role in measure.roles.items():
-            name, kind = (
-                str(question.source.inputs[measure.columns[argument].name]),
-                _KINDS[role.holds],
-            )
-            if kind is Kind.BINARY and "pos_label" in measure.options:
-                kind = Kind.LABEL
-            found[name] = max(kind, found[name])
+    for column, holds in question.holds:
+        name = str(question.source.inputs[column.name])
+        found[name] = max(_KINDS[holds], found[name])
     if len({name.lower() for name in found}) < len(found):
         raise ValueError("two column names differ only in letter case; spell them one way")
     return found

@@ -8,7 +8,7 @@ from dfmetrics.ir.stages import Aggregate
 from dfmetrics.ir.terms import Column, Term, Value, as_number, lift, type_of
 
 
-def when(test: Term, then: Value, otherwise: Value) -> Term:
+def when(test: Term | bool, then: Value, otherwise: Value) -> Term:
     """`then` where the test holds, and `otherwise` where it does not."""
     if not isinstance(test, Term) or type_of(test) != BOOLEAN:
         raise TypeError(

@@ -23,11 +23,13 @@ from dfmetrics.ir.terms import (
     NULL,
     ONE,
     TRUE,
+    Column,
     Literal,
     Misuse,
     Term,
     Value,
     as_number,
+    lift,
     type_of,
 )
 
@@ -46,6 +48,8 @@ class Draft:
         self.wrong_types: dict[Misuse, None] = {}
         self.suspects: dict[Term, Term] = {}
         self.unsound = FALSE
+        # Whether the label columns hold a list in each row.
+        self.multilabel = False
         self.binary: list[Term] = []
 
     def __enter__(self) -> Self:
@@ -64,7 +68,14 @@ class Draft:
         return role.read(column, name)
 
     def finish(self, value: Term, *, per_row: bool = False) -> Formula:
-        misuses = (*self.wrong_types, *self.misuses)
+        # A column of the wrong type reads as NULL, which would leave no used row to find it in.
+        wrong_types = (
+            each
+            if per_row or Column not in each.node_types
+            else each.replace(test=ALL_ROWS.any(each.test))
+            for each in self.wrong_types
+        )
+        misuses = (*wrong_types, *self.misuses)
         used = None if per_row else self.rows
         return Formula(value, used, misuses, self.suspects, tuple(self.binary), self.unsound)
 
@@ -109,24 +120,24 @@ def refuse(test: Term, message: str, *, for_type: bool = False) -> None:
         (draft.wrong_types if for_type else draft.misuses)[misuse(test, message)] = None
 
 
-def mean(x: Value, *, where: Term = TRUE) -> Term:
+def mean(x: Value, *, where: Term | bool = TRUE) -> Term:
     """The weighted mean of x over the group's rows, or over those that pass `where`.
 
     A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
     """
-    return when(_is_defined(x, where), rows().mean(as_number(x), where))
+    return when(_is_defined(x, where), rows().mean(as_number(x), lift(where)))
 
 
-def total(x: Value, *, where: Term = TRUE) -> Term:
+def total(x: Value, *, where: Term | bool = TRUE) -> Term:
     """The weighted sum of x over the group's rows, or over those that pass `where`.
 
     A test counts as 0 or 1. It is NULL if x is undefined in one of the rows, as x / 0 is.
     """
     x = ONE if type(x) is int and x == 1 else x
-    return when(_is_defined(x, where), rows().sum(as_number(x) * rows().weight, where))
+    return when(_is_defined(x, where), rows().sum(as_number(x) * rows().weight, lift(where)))
 
 
-def _is_defined(x: Value, where: Term) -> Term:
+def _is_defined(x: Value, where: Term | bool) -> Term:
     if not isinstance(x, Term) or not isinstance(where, Term) or type_of(where) != BOOLEAN:
         raise TypeError(
             "dfmetrics: mean and sum take a column's parameter or what is computed from it, and "

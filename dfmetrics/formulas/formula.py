@@ -27,6 +27,8 @@ class Formula:
     binary: tuple[Term, ...] = ()
     # True where, with these options, it has no sound interval.
     unsound: Term = FALSE
+    # Where the labels' types are unknown: the test for lists, and the formula that then applies.
+    if_lists: tuple[Term, Formula] | None = None
 
     def result(self, *, builtins: bool = True) -> Term:
         """The value, NaN where an input is, and an error on misuse.
@@ -34,6 +36,13 @@ class Formula:
         `builtins` says whether the engine has its own mean, median and stable covariance.
         """
         return _result(self, builtins, SWITCHED_OFF.get())
+
+    def inline_result(self) -> Term:
+        """The result in an expression or a macro, where the engine settles what the labels are."""
+        if self.if_lists is None:
+            return self.result()
+        are_lists, formula = self.if_lists
+        return when(are_lists, formula.result(), self.result())
 
     def screen(self, value: Term = NULL) -> tuple[Term, Term]:
         """Two tests for NaN in a row that is used. The first also fails on misused columns.
@@ -48,10 +57,11 @@ class Formula:
             return checked(misuses), FALSE
         suspects = list(self.suspects)
         unseen, in_sums = passes.nan_from_sums(value, rows, suspects) or (suspects, FALSE)
-        of_group = [m for m in misuses if Aggregate in m.node_types]
-        of_rows = [m.replace(test=rows.any(m.test)) for m in misuses if m not in of_group]
+        of_group = [
+            m if Aggregate in m.node_types else m.replace(test=rows.any(m.test)) for m in misuses
+        ]
         nan = rows.any(any_of(self.suspects[each] for each in unseen))
-        return checked(of_group + of_rows, nan), in_sums
+        return checked(of_group, nan), in_sums
 
     def option_checks(self) -> dict[str, Term]:
         """For each option of a macro, a test that fails or is false. Python has raised already."""

@@ -6,23 +6,36 @@ import inspect
 import math
 import typing
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from inspect import Parameter
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from dfmetrics.formulas import mistakes
 from dfmetrics.formulas.draft import Draft, forgo_interval, keep_only, refuse
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.options import class_name, flag, given, number
-from dfmetrics.formulas.roles import BINARY, PREDICTIONS, WEIGHT, Holds, Role, at_or_above
+from dfmetrics.formulas.roles import (
+    BINARY,
+    FLAG,
+    LABEL_SET,
+    PREDICTIONS,
+    WEIGHT,
+    Holds,
+    Role,
+    at_or_above,
+)
 from dfmetrics.formulas.undefined import unless_empty, unless_pos_label_is_foreign
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, any_of, present
-from dfmetrics.ir.terms import NULL, TRUE, Term, lift
+from dfmetrics.ir.nodes import outermost, substitute
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.stages import ALL_ROWS, Reducer
+from dfmetrics.ir.terms import FALSE, NULL, TRUE, Column, Literal, Term, lift
 
-Direction: TypeAlias = Literal["higher", "lower", "nearer 0", "neither"]
+Direction: TypeAlias = typing.Literal["higher", "lower", "nearer 0", "neither"]
 REQUIRED = Parameter.empty
+_LABELS = frozenset({"y_true", "y_pred"})
 
 
 @dataclass(frozen=True)
@@ -46,7 +59,7 @@ class Metric:
     parameters: Mapping[str, Parameter] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        parameters = inspect.signature(self.function, eval_str=True).parameters
+        parameters = mistakes.parameters_of(self.function)
         object.__setattr__(self, "parameters", parameters)
         mistakes.check_parameters(self.name, parameters, self.roles)
 
@@ -67,6 +80,8 @@ class Metric:
             for role in typing.get_args(parameter.annotation)
             if isinstance(role, Role)
         }
+        binary = {name for name, role in roles.items() if role.holds is Holds.BINARY}
+        roles |= dict.fromkeys(binary - _LABELS if binary & _LABELS else (), FLAG)
         weighs_rows = not any(role.nullable or role.holds.per_row for role in roles.values())
         return roles | ({"weight": WEIGHT} if weighs_rows else {})
 
@@ -105,11 +120,18 @@ class Metric:
         labels = self.holds(Holds.LABELS) + self.holds(Holds.BINARY)
         return [name for name in labels if self.roles[name].predicts]
 
-    def roles_at(self, threshold: Term) -> dict[str, Role]:
+    def is_multilabel(self, columns: Mapping[str, Term]) -> Term:
+        """Whether it is given lists of labels."""
+        either = (name for name, role in self.roles.items() if role.takes_lists)
+        tests = dict.fromkeys(columns[name].apply(Op.IS_LIST) for name in either)
+        # One column of a known type settles it.
+        return FALSE if FALSE in tests and TRUE not in tests else any_of(tests)
+
+    def roles_for(self, threshold: Term, multilabel: bool) -> dict[str, Role]:
         """With a threshold, the predicted labels are scores, and the other labels are binary."""
         if threshold is NULL:
-            return self.roles
-        binary = dict.fromkeys(self.holds(Holds.LABELS), BINARY)
+            return self.roles | dict.fromkeys(self.holds(Holds.LABELS) * multilabel, LABEL_SET)
+        binary = dict.fromkeys(_LABELS.intersection(self.holds(Holds.LABELS)), BINARY)
         return self.roles | binary | dict.fromkeys(self.predicted_labels, at_or_above(threshold))
 
     def title(self, options: Mapping[str, object]) -> str:
@@ -129,12 +151,32 @@ def _formula(
     metric: Metric, given_terms: tuple[tuple[str, Term], ...], threshold: Term, keep: Term
 ) -> Formula:
     arguments = dict(given_terms)
+    are_lists = metric.is_multilabel(arguments) if threshold is NULL else FALSE
+    formula = _traced(metric, arguments, threshold, keep, multilabel=are_lists is TRUE)
+    if isinstance(are_lists, Literal):
+        return formula
+    # A column may stand only inside an aggregate, even for its type.
+    samples = {
+        each: ALL_ROWS.aggregate(Reducer.SAMPLE, each) for each in outermost(Column, are_lists)
+    }
+    of_lists = _traced(metric, arguments, threshold, keep, multilabel=True)
+    return replace(formula, if_lists=(substitute(are_lists, samples), of_lists))
+
+
+def _traced(
+    metric: Metric, arguments: Mapping[str, Term], threshold: Term, keep: Term, *, multilabel: bool
+) -> Formula:
     columns = {
         name: arguments[name] for name in metric.roles if arguments.get(name, NULL) is not NULL
     }
-    roles = {name: role for name, role in metric.roles_at(threshold).items() if name in columns}
+    roles = {
+        name: role
+        for name, role in metric.roles_for(threshold, multilabel).items()
+        if name in columns
+    }
 
     with Draft(class_name(arguments.get("pos_label"), "pos_label")) as draft:
+        draft.multilabel = multilabel
         inputs = {name: draft.read(columns[name], name, role) for name, role in roles.items()}
         forgo_interval(lift(not metric.smooth))
         if metric.per_query:
@@ -146,6 +188,9 @@ def _formula(
         own = {name: term for name, term in inputs.items() if name in metric.parameters}
         value = mistakes.traced(metric.function, own, per_row=metric.per_row)
         if not metric.per_row:
+            if not metric.options:
+                labels = [name for name, role in roles.items() if role.holds is Holds.LABELS]
+                mistakes.check_compared(metric.name, value, {n: columns[n] for n in labels})
             binary = [columns[name] for name, role in roles.items() if role.holds is Holds.BINARY]
             value = unless_empty(value, draft.rows)
             value = unless_pos_label_is_foreign(value, draft.rows, binary, draft.pos_label)

@@ -11,7 +11,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from dfmetrics.formulas.draft import refuse
-from dfmetrics.ir.functions import any_of, coalesce, each_item, floor, length, present, text
+from dfmetrics.ir.functions import (
+    any_of,
+    coalesce,
+    each_item,
+    floor,
+    length,
+    present,
+    sum_items,
+    text,
+    when,
+)
 from dfmetrics.ir.labels import is_text
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import ITEM, TRUE, Literal, Term
@@ -101,4 +111,17 @@ def class_list(labels: object) -> Term:
         if is_text(items.apply(Op.ELEMENT)) is TRUE:
             items = each_item(items, text(ITEM))
     refuse(length(items).eq(0) | items.apply(Op.DISTINCT_COUNT).ne(length(items)), message)
+    return items
+
+
+def fraction_list(option: object, name: str) -> Term:
+    """An option that lists numbers between 0 and 1."""
+    items, message = (
+        given(option),
+        f"{name} must be a list of numbers in (0, 1), such as [0.1, 0.9]",
+    )
+    refuse(~items.apply(Op.IS_VECTOR), message, for_type=True)
+    items = each_item(items, ITEM.apply(Op.NUMBER))
+    inside = sum_items(items, when((ITEM > 0) & (ITEM < 1), 1, 0))
+    refuse(length(items).eq(0) | inside.ne(length(items)), message)
     return items

@@ -9,13 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from dfmetrics.formulas.draft import current, keep_only, refuse, suspect
-from dfmetrics.ir.functions import between, floor, is_nan, length, present, when
+from dfmetrics.ir.datatypes import FRACTIONAL
+from dfmetrics.ir.functions import between, floor, is_nan, length, present, sum_items, when
 from dfmetrics.ir.labels import is_positive, is_text
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import NULL, TRUE, Term
+from dfmetrics.ir.terms import ITEM, NULL, TRUE, Term, type_of
 
 
 class Holds(Enum):
@@ -25,14 +27,16 @@ class Holds(Enum):
     # Labels of which one class is positive.
     BINARY = auto()
     NUMBERS = auto()
-    # Lists: of ids, of numbers that are aggregated over rows, and of a vector's elements.
+    # Lists: of labels, of ids, of probabilities, of forecasts, and of a vector's elements.
+    LABEL_SETS = auto()
     ITEMS = auto()
     NUMBER_LISTS = auto()
+    SAMPLES = auto()
     VECTORS = auto()
 
     @property
     def lists(self) -> bool:
-        return self in (Holds.ITEMS, Holds.NUMBER_LISTS, Holds.VECTORS)
+        return self not in (Holds.KEYS, Holds.LABELS, Holds.BINARY, Holds.NUMBERS)
 
     @property
     def per_row(self) -> bool:
@@ -53,6 +57,12 @@ class Role:
     nullable: bool = False
     # What the values must be, where two metrics give one name to different things.
     meaning: str = ""
+    # For a scale: the power of a naive forecast's absolute errors whose mean it is.
+    naive_power: int = 0
+    # For a list that a report also takes as a dict of columns: the option that gets the keys.
+    keyed_by: str = ""
+    # For labels: whether the formula also takes a list of them in each row.
+    takes_lists: bool = False
 
     def as_truth(self) -> Role:
         return replace(self, stand_ins=("y_true",))
@@ -76,6 +86,8 @@ def _probability(column: Term, name: str) -> Term:
 
 def _weight(column: Term, name: str) -> Term:
     draft, weight = current(), _number(column, name)
+    if is_text(column) is TRUE:
+        raise ValueError(f"dfmetrics: {name} must be numeric or boolean; cast it to a number")
     refuse(weight < 0, f"{name} must not be negative; drop or fix those rows")
     draft.rows = draft.rows.replace(weight=weight)
     keep_only(weight.ne(0))
@@ -92,8 +104,11 @@ def _label(column: Term, name: str, where: Term = TRUE) -> Term:
     return column
 
 
-def _binary(column: Term, name: str) -> Term:
-    pos_label, value = current().pos_label, column.apply(Op.NUMBER)
+def _binary(column: Term, name: str, pos_label: Term | None = None) -> Term:
+    pos_label, value = (
+        current().pos_label if pos_label is None else pos_label,
+        column.apply(Op.NUMBER),
+    )
     _label(column, name, present(pos_label))
     other = value.ne(0) & value.ne(1) & ~is_nan(value)
     misused = when(column.apply(Op.IS_FLOAT), other, is_text(column) & present(column))
@@ -103,8 +118,23 @@ def _binary(column: Term, name: str) -> Term:
     return column.apply(Op.IS_ONE) if pos_label is NULL else is_positive(column, pos_label)
 
 
+def _label_set(column: Term, name: str) -> Term:
+    message = f"{name} must hold a list of labels in each row, as the other column does"
+    refuse(~column.apply(Op.IS_LIST) | column.apply(Op.HAS_NESTED), message, for_type=True)
+    numbers, is_numeric = column.apply(Op.NUMBERS), column.apply(Op.IS_VECTOR)
+    if (dtype := type_of(column)) and dtype.element and dtype.element.kind not in FRACTIONAL:
+        return column
+    fractions = sum_items(numbers, when(ITEM.ne(floor(ITEM)) & ~is_nan(ITEM), 1, 0))
+    message = (
+        f"{name} must list class labels, not fractions; keep the classes that pass a threshold"
+    )
+    refuse(is_numeric & (fractions > 0), message)
+    suspect(numbers.apply(Op.LIST_SUM), is_numeric)
+    return column
+
+
 def _items(column: Term, name: str) -> Term:
-    wrong = ~column.apply(Op.IS_LIST) | column.apply(Op.ELEMENT).apply(Op.IS_NESTED)
+    wrong = ~column.apply(Op.IS_LIST) | column.apply(Op.HAS_NESTED)
     message = f"{name} must hold lists of ids, such as text or integers; take the ids out first"
     refuse(wrong, message, for_type=True)
     return column
@@ -132,13 +162,13 @@ def _class_probabilities(column: Term, name: str) -> Term:
     return p
 
 
-def _scale(meaning: str) -> Role:
+def _scale(meaning: str, power: int) -> Role:
     def read(column: Term, name: str) -> Term:
         scale = _number(column, name)
         refuse(scale < 0, f"{name} must not be negative; pass {meaning}")
         return scale
 
-    return Role(Holds.NUMBERS, read, meaning=meaning)
+    return Role(Holds.NUMBERS, read, meaning=meaning, naive_power=power)
 
 
 def is_nan_label(label: Term) -> Term:
@@ -160,8 +190,12 @@ NUMBER = Role(Holds.NUMBERS, _number)
 PROBABILITY = Role(Holds.NUMBERS, _probability)
 LABEL = Role(Holds.LABELS, _label)
 BINARY = Role(Holds.BINARY, _binary)
+# A binary column beside the labels, to which `pos_label` does not apply.
+FLAG = Role(Holds.NUMBERS, partial(_binary, pos_label=NULL))
 WEIGHT = Role(Holds.NUMBERS, _weight)
-NUMBER_LIST = Role(Holds.NUMBER_LISTS, _number_list)
+LABEL_SET = Role(Holds.LABEL_SETS, _label_set)
+CLASS_PROBABILITIES = Role(Holds.NUMBER_LISTS, _class_probabilities, keyed_by="labels")
+_SAMPLES = Role(Holds.SAMPLES, _number_list).as_prediction("y_pred")
 _ITEMS, _VECTOR = Role(Holds.ITEMS, _items), Role(Holds.VECTORS, _vector)
 _OF_DOCUMENT = replace(NUMBER, nullable=True)
 # A column with one of these names holds a model's output, whatever its role.
@@ -174,17 +208,20 @@ Binary: TypeAlias = Annotated[Term, BINARY]
 Label: TypeAlias = Annotated[Term, LABEL]
 
 # Those of our own families.
+Labels: TypeAlias = Annotated[Term, replace(LABEL, takes_lists=True)]
+LabelSet: TypeAlias = Annotated[Term, LABEL_SET]
+Samples: TypeAlias = Annotated[Term, _SAMPLES]
+Quantiles: TypeAlias = Annotated[Term, replace(_SAMPLES, keyed_by="levels")]
 Bound: TypeAlias = Annotated[Term, NUMBER.as_prediction()]
-AbsoluteScale: TypeAlias = Annotated[Term, _scale("the mean absolute error of a naive forecast")]
-SquaredScale: TypeAlias = Annotated[Term, _scale("the mean squared error of a naive forecast")]
-ClassProbabilities: TypeAlias = Annotated[
-    Term, Role(Holds.NUMBER_LISTS, _class_probabilities).as_prediction(*PREDICTIONS)
-]
+AbsoluteScale: TypeAlias = Annotated[Term, _scale("the mean absolute error of a naive forecast", 1)]
+SquaredScale: TypeAlias = Annotated[Term, _scale("the mean squared error of a naive forecast", 2)]
+ClassProbabilities: TypeAlias = Annotated[Term, CLASS_PROBABILITIES.as_prediction(*PREDICTIONS)]
 # NULL is a document that nobody judged, or that was not retrieved.
 Relevance: TypeAlias = Annotated[Term, _OF_DOCUMENT.as_truth()]
 DocumentScore: TypeAlias = Annotated[Term, _OF_DOCUMENT.as_prediction(*PREDICTIONS)]
 Tiebreak: TypeAlias = Annotated[Term, Role(Holds.KEYS, lambda column, _: column, nullable=True)]
 RankedItems: TypeAlias = Annotated[Term, _ITEMS.as_prediction("y_pred")]
 RelevantItems: TypeAlias = Annotated[Term, _ITEMS.as_truth()]
+Grades: TypeAlias = Annotated[Term, _VECTOR]
 ReferenceVector: TypeAlias = Annotated[Term, _VECTOR.as_truth()]
 PredictedVector: TypeAlias = Annotated[Term, _VECTOR.as_prediction("y_pred")]

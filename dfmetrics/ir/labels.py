@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, STRING, DataType, Kind
+from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, INTEGER, STRING, DataType, Kind
 from dfmetrics.ir.functions import all_of, any_of, each_item, floor, present, text, when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import (
@@ -83,6 +83,8 @@ def equal(a: Term, b: Term) -> Term:
         type_of, (a, b)
     ):
         return same(a, b)
+    if type_of(a) == BOOLEAN and isinstance(b, Literal) and b.value not in (0, 1):
+        raise TypeError("a Binary column, or a label under a threshold, is already true or false")
     return as_number(a).eq(as_number(b))
 
 
@@ -117,6 +119,25 @@ def shared_key(x: Term, *others: Term) -> Term:
     if any_of(map(is_text, columns)) is Literal(False):
         return whole(x)
     return when(all_of(map(is_text, columns)), text(x), spelling(x))
+
+
+def join_key(x: Term, *others: Term) -> Term:
+    """The same for an id, which keeps its type if all have one and it is not text."""
+    dtype = type_of(x)
+    alike = dtype is not None and all(type_of(each) == dtype for each in others)
+    return x if alike and x.apply(Op.IS_STRING) is Literal(False) else shared_key(x, *others)
+
+
+def label_sets(*lists: Term) -> list[Term]:
+    """Lists of labels, each without repeats, in one type that they share."""
+    if set(map(type_of, lists)) == {DataType(Kind.LIST, INTEGER)}:
+        return [each_item(each, ITEM.apply(Op.INTEGER)).apply(Op.DISTINCT) for each in lists]
+
+    def texts(items: Term) -> Term:
+        plain = each_item(items.apply(Op.TEXTS), ITEM.apply(Op.PLAIN_TEXT))
+        return when(items.apply(Op.IS_VECTOR), plain, items.apply(Op.TEXTS))
+
+    return [texts(each).apply(Op.DISTINCT) for each in lists]
 
 
 @phrase(FLOAT)

@@ -30,6 +30,8 @@ from dfmetrics.ir.datatypes import (
     Kind,
 )
 
+_NESTED = frozenset({Kind.LIST, Kind.STRUCT})
+
 
 @dataclass(frozen=True, eq=False)
 class Definition:
@@ -124,7 +126,9 @@ class Op(Enum):
         max, slope=lambda d, a, b: (a > b).apply(Op.WHEN, d(a), d(b)), keeps_null=False
     )
     # A clip to constant bounds that keeps NULL and NaN, and is fast where few values are outside.
-    CONFINE = Definition(lambda x, low, high: min(max(x, low), high), keeps_nan=True)
+    CONFINE = Definition(
+        lambda x, low, high: min(max(x, low), high), slope=lambda d, x, *_: d(x), keeps_nan=True
+    )
     # The nearest number that a narrower float can hold.
     AS_FLOAT32 = Definition(_rounding("<f"))
     AS_FLOAT16 = Definition(_rounding("<e"))
@@ -184,22 +188,33 @@ class Op(Enum):
     IS_FLOAT = _is_of(FRACTIONAL)
     IS_FLOAT32 = _is_of({Kind.FLOAT32})
     IS_FLOAT16 = _is_of({Kind.FLOAT16})
-    IS_NESTED = _is_of({Kind.LIST, Kind.STRUCT})
+    IS_NESTED = _is_of(_NESTED)
     IS_LIST = _is_of({Kind.LIST})
+    HAS_NESTED = _type_test(lambda t: t.element is not None and t.element.kind in _NESTED)
     IS_VECTOR = _type_test(lambda t: t.element is not None and t.element.kind in NUMERIC)
 
     # Lists. Places count from 1.
+    # A list of its operands, which is NULL if one is. See `column_lists.py`.
+    LIST = Definition(gives=FLOATS, keeps_null=False)
     NUMBERS = Definition(gives=FLOATS)
+    TEXTS = Definition(lambda items: tuple(map(_text, items)), DataType(Kind.LIST, STRING))
+    # Each element once, without NULL; and those that two such lists share.
+    DISTINCT = Definition(lambda items: tuple(dict.fromkeys(items)), gives=None)
+    INTERSECTION = Definition(gives=None)
+    # Ascending.
+    LIST_SORT = Definition(gives=FLOATS)
     # Some element, whose type stands for that of all.
     ELEMENT = Definition(gives=None)
     LENGTH = Definition(lambda items: float(len(items)))
     DISTINCT_COUNT = Definition(lambda items: float(len(set(items) - {None})))
     # These four leave out NULL elements.
     LIST_COUNT = Definition()
-    LIST_SUM = Definition()
+    LIST_SUM = Definition(lambda items: math.fsum(x for x in items if x is not None))
     LIST_MIN = Definition()
     LIST_MAX = Definition()
     LIST_GET = Definition(gives=None)
+    # The place of the first of the greatest elements.
+    LIST_ARG_MAX = Definition()
     # The place of a value in a list, or NULL.
     POSITION = Definition()
     # How many elements rank above the one at a place. Of equal ones, the later ranks first.
@@ -208,6 +223,8 @@ class Op(Enum):
     COUNT_TO = Definition(gives=FLOATS)
     # Of ranked items, relevant items and k: the ranks within k at which a relevant one first comes.
     HIT_RANKS = Definition(gives=FLOATS, keeps_null=False)
+    # Of ranked items and others: the rank of each of those, or NULL.
+    RANKS_OF = Definition(gives=FLOATS)
     # Of two vectors of one length. NULL if an element is.
     DOT = Definition()
     L1_DISTANCE = Definition()

@@ -8,7 +8,18 @@ from dfmetrics.ir.analysis import conjuncts, reads_item
 from dfmetrics.ir.functions import all_of
 from dfmetrics.ir.nodes import Node, outermost, walk
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import Aggregate, Classes, Key, Order, Rank, Span, Top, Window
+from dfmetrics.ir.stages import (
+    Aggregate,
+    Classes,
+    Key,
+    LabelSets,
+    Order,
+    Rank,
+    Ranked,
+    Span,
+    Top,
+    Window,
+)
 from dfmetrics.ir.terms import NULL, ONE, ZERO, Call, Column, Term
 
 # Up to this k, finding the top rows first is faster than sorting them all.
@@ -17,11 +28,11 @@ OF_BLOCKS = (Span.ABOVE, Span.THROUGH, Span.SHARE)
 OF_RANKS = (Span.RUNNING, Span.OVERALL)
 
 
-def only_stage(term: Term) -> Order | Classes | None:
+def only_stage(term: Term) -> Order | Ranked | Classes | LabelSets | None:
     """The stage, other than rows, that all of a term's aggregates share. It is built just once."""
     stages = {aggregate.over for aggregate in outermost(Aggregate, term)}
     stage = stages.pop() if len(stages) == 1 else None
-    return stage if isinstance(stage, Order | Classes) else None
+    return stage if isinstance(stage, Order | Ranked | Classes | LabelSets) else None
 
 
 def windows(spans: tuple[Span, ...], *terms: Term) -> list[Window]:

@@ -1,7 +1,7 @@
 """Stages: the tables that a formula aggregates. Each back end builds each stage once.
 
-`Rows` is the input. `Order` and `Classes` are built from it for the metrics that need more than
-sums, and `Cells` and `Units` for variances.
+`Rows` is the input. `Order`, `Ranked`, `Classes` and `LabelSets` are built from it for the metrics
+that need more than sums, and `Cells` and `Units` for variances.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import TypeAlias
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, greatest, indicator, sqrt
 from dfmetrics.ir.nodes import Node
+from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import FALSE, NULL, ONE, TRUE, ZERO, Shortcut, Term, Value, lift
 
 # Two sums of weights that differ by less than this, relative, differ only by rounding.
@@ -226,6 +227,8 @@ class Span(Enum):
     # The ranks so far, and all ranks, of a term that is 0 outside its aggregate's `where`.
     RUNNING = auto()
     OVERALL = auto()
+    # The blocks before this one, and half of this one: for `Ranked` rows.
+    MIDDLE = auto()
     # Only the planner uses these: `RUNNING` once the rows are ranked, and a running maximum.
     SO_FAR = auto()
     PEAK = auto()
@@ -241,6 +244,18 @@ class Window(Term):
 
     def __repr__(self) -> str:
         return f"{self.span.name.lower()}({self.of!r} by {self.order.key!r})"
+
+
+class Ranked(Stage):
+    """The rows, each with its place in the order of each of two keys."""
+
+    rows: Rows
+    first: Term
+    second: Term
+
+    def place(self, key: Term) -> Term:
+        """The weight of the rows above a row, and half of that of its tie."""
+        return Window(Span.MIDDLE, Order(self.rows, key), self.rows.weight)
 
 
 class Count(Enum):
@@ -264,7 +279,15 @@ class Count(Enum):
     SQUARED_GAPS = "squared_gaps"
 
 
-class Classes(Stage):
+class PerClass(Stage):
+    def tally(self, count: Count) -> Term:
+        return Tally(self, count)
+
+    def tallies(self, *counts: Count) -> list[Term]:
+        return [Tally(self, count) for count in counts]
+
+
+class Classes(PerClass):
     """One row per class in either of two label columns."""
 
     rows: Rows
@@ -273,15 +296,23 @@ class Classes(Stage):
     labels: Term = NULL
     ordered: Term = FALSE
 
-    def tally(self, count: Count) -> Term:
-        return Tally(self, count)
 
-    def tallies(self, *counts: Count) -> list[Term]:
-        return [Tally(self, count) for count in counts]
+class LabelSets(PerClass):
+    """One row per class, where a row has a set of each: lists of one type, without repeats."""
+
+    rows: Rows
+    actual: Term
+    predicted: Term
+
+    @property
+    def sets(self) -> dict[Count, Term]:
+        """For each count, the classes to which a row adds its weight."""
+        both = self.actual.apply(Op.INTERSECTION, self.predicted)
+        return {Count.ACTUAL: self.actual, Count.PREDICTED: self.predicted, Count.HITS: both}
 
 
 class Tally(Term):
-    stage: Classes
+    stage: PerClass
     count: Count
 
     def __repr__(self) -> str:
@@ -316,6 +347,6 @@ class Units(Stage):
     key: Term
 
 
-AnyStage: TypeAlias = Rows | Order | Classes | Cells | Units
+AnyStage: TypeAlias = Rows | Order | Ranked | Classes | LabelSets | Cells | Units
 # The terms that mean something only inside their own stage.
 StageTerm: TypeAlias = Key | Rank | Top | Window | Tally | OfClass | CellWeight

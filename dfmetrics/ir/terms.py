@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import pkgutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -172,8 +173,8 @@ class Phrase:
     def __call__(self, *operands: Term) -> Term:
         return Use(self, operands).simplified()
 
-    def __reduce__(self) -> str:
-        return self.expand.__name__
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (f"{self.expand.__module__}:{self.expand.__name__}",)
 
 
 class Use(Term):
@@ -236,6 +237,10 @@ class EachItem(Term):
     body: Term
 
     def simplified(self) -> Term:
+        if isinstance(self.items, Call) and self.items.op is Op.LIST:
+            from dfmetrics.ir import column_lists
+
+            return column_lists.of_each(self.items.operands, self.body)
         if not isinstance(self.items, Literal):
             return self
         if self.items is NULL:
@@ -274,12 +279,16 @@ def type_of(term: Term) -> DataType | None:
         case Call(Op.WHEN | Op.COALESCE, (*_, first, second)):
             types = {type_of(each) for each in (first, second) if each is not NULL}
             return types.pop() if len(types) == 1 else None
+        case Call(Op.DISTINCT | Op.INTERSECTION, (items, *_)):
+            return type_of(items)
         case Call():
             return term.op.definition.gives
         case Use():
             return term.phrase.gives
         case Check():
             return BOOLEAN
+        case Shortcut():
+            return type_of(term.portable)
         case EachItem():
             element = type_of(term.body)
             return element and DataType(Kind.LIST, element)
@@ -307,6 +316,12 @@ _ABSORBING = {Op.MUL: ZERO, Op.AND: FALSE, Op.OR: TRUE}
 
 def _call(op: Op, operands: tuple[Term, ...]) -> Term:
     definition, first = op.definition, operands[0]
+    if isinstance(first, Call) and first.op is Op.LIST:
+        from dfmetrics.ir import column_lists
+
+        written_out = column_lists.of_elements(op, first.operands, operands[1:])
+        if written_out is not None:
+            return written_out
     if definition.passes and (dtype := type_of(first)):
         return Literal(definition.passes(dtype))
     constants = {each: each.value for each in operands if isinstance(each, Literal)}
@@ -342,6 +357,8 @@ def _shortened(op: Op, operands: tuple[Term, ...]) -> Term | None:
             return TRUE
         case (Op.LENGTH, (Call(Op.NUMBERS, (items,)),)):
             return items.apply(Op.LENGTH)
+        case (Op.LIST_GET, (Literal(values), place)):
+            return Call(Op.LIST, tuple(map(Literal, values))).apply(op, place)
         case (Op.LIST_GET, (Call(Op.NUMBERS, (items,)), Literal() as place)):
             return items.apply(Op.LIST_GET, place).apply(Op.NUMBER)
         case (Op.NOT, (Call(Op.NOT, (test,)),)):

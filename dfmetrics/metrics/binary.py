@@ -1,6 +1,6 @@
 """Predictions of one positive class."""
 
-from dfmetrics.define import Binary, Term, metric
+from dfmetrics.define import Binary, Term, mean, metric
 from dfmetrics.formulas.draft import rows
 from dfmetrics.formulas.options import bounded
 from dfmetrics.ir.functions import struct, when
@@ -112,6 +112,18 @@ def fnr(y_true: Binary, y_pred: Binary) -> Term:
     """
     n = _Counts(y_true, y_pred)
     return n.fn / (n.fn + n.tp)
+
+
+@metric(low=0, high=1)
+def selection_rate(y_pred: Binary) -> Term:
+    """Share of rows that are predicted positive. It needs no truth."""
+    return mean(y_pred)
+
+
+@metric(low=0, high=1)
+def prevalence(y_true: Binary) -> Term:
+    """Share of rows that are positive."""
+    return mean(y_true)
 
 
 @metric(smooth=False)

@@ -6,8 +6,10 @@ from dfmetrics.define.decorator import metric_of
 from dfmetrics.formulas.metric import Metric
 from dfmetrics.metrics import (
     binary,
+    correlation,
     forecasts,
     labels,
+    multilabel,
     probabilities,
     ranking,
     regression,
@@ -21,10 +23,11 @@ def _metrics_in(module: ModuleType) -> list[Metric]:
 
 
 FAMILIES = {
-    "regression": _metrics_in(regression),
+    "regression": _metrics_in(regression) + _metrics_in(correlation),
     "forecasts": _metrics_in(forecasts),
     "binary": _metrics_in(binary),
     "labels": _metrics_in(labels),
+    "multilabel": _metrics_in(multilabel),
     "scores": _metrics_in(scores),
     "probabilities": _metrics_in(probabilities),
     "ranking": _metrics_in(ranking),

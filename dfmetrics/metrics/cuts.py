@@ -1,7 +1,7 @@
 """The confusion matrix at each threshold, from which the metrics that rank scores are read."""
 
 from dfmetrics.formulas.draft import rows
-from dfmetrics.ir.functions import indicator
+from dfmetrics.ir.functions import indicator, when
 from dfmetrics.ir.stages import Order
 from dfmetrics.ir.terms import NULL, Term
 
@@ -42,3 +42,10 @@ class Cuts:
 
     def auc(self) -> Term:
         return 1 - self.mean(self.outranked_by) / self.negatives
+
+    def area_up_to(self, limit: Term) -> Term:
+        """Under the ROC curve. Within a tie, a positive counts more as its negatives go by."""
+        start, end = self.fp_above / self.order.total(self.negative), self.fpr
+        cut_off = when(start < limit, (limit - start) ** 2 / (2 * (end - start)), 0)
+        area = self.mean(when(end <= limit, limit - (start + end) / 2, cut_off))
+        return when(self.negatives > 0, area)

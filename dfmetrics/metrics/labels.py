@@ -1,165 +1,116 @@
-"""Predictions of any number of classes."""
+"""Predictions of any number of classes. Accuracy and the averages also take lists of labels."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from dfmetrics.define import Label, Term, mean, metric
 from dfmetrics.formulas.draft import forgo_interval, keep_only, refuse, rows
 from dfmetrics.formulas.options import ClassNames, choice, class_list
-from dfmetrics.formulas.roles import is_nan_label
-from dfmetrics.ir.functions import coalesce, length, present, sqrt, when
-from dfmetrics.ir.labels import enum_place, is_text, position, same
+from dfmetrics.formulas.roles import Labels, is_nan_label
+from dfmetrics.ir.functions import present, sqrt, when
+from dfmetrics.ir.labels import enum_place, is_text
 from dfmetrics.ir.stages import Classes, Count
-from dfmetrics.ir.terms import NULL, TRUE
-
-
-class Tallies(NamedTuple):
-    """The weight of a class's rows in `y_true`, in `y_pred` and in both."""
-
-    actual: Term
-    predicted: Term
-    hits: Term
-
-    @classmethod
-    def of(cls, classes: Classes) -> "Tallies":
-        return cls(*classes.tallies(Count.ACTUAL, Count.PREDICTED, Count.HITS))
-
-    @property
-    def precision(self) -> Term:
-        return self.hits / self.predicted
-
-    @property
-    def recall(self) -> Term:
-        return self.hits / self.actual
-
-    @property
-    def f1(self) -> Term:
-        return 2 * self.hits / (self.actual + self.predicted)
-
-
-def _is_listed(label: Term, labels: Term) -> Term:
-    return TRUE if labels is NULL else ~present(labels) | present(position(label, labels))
-
-
-def _pooled(y: Term, p: Term, labels: object) -> Tallies:
-    """All the listed classes as one. Plain sums give it."""
-    actual, predicted = (_is_listed(side, class_list(labels)) for side in (y, p))
-    return Tallies(*map(rows().total, (actual, predicted, same(y, p) & actual)))
-
-
-class _Average:
-    """An average over the classes of a score of `each`, in which an undefined one counts as 0."""
-
-    def __init__(self, y: Term, p: Term, labels: object) -> None:
-        self.classes = Classes(rows(), y, p, class_list(labels))
-        self.each = Tallies.of(self.classes)
-        self.counted = TRUE if self.classes.labels is NULL else self.classes.tally(Count.LISTED)
-
-    def macro(self, score: Term) -> Term:
-        found = self.classes.sum(1)
-        size = coalesce(length(self.classes.labels), found)
-        return when(found > 0, self.classes.sum(coalesce(score, 0), self.counted) / size)
-
-    def weighted(self, score: Term) -> Term:
-        support = self.classes.sum(self.each.actual, self.counted)
-        return self.classes.sum(self.each.actual * coalesce(score, 0), self.counted) / support
+from dfmetrics.metrics.tallies import Average, Tallies, is_listed, is_right, pooled
 
 
 @metric(low=0, high=1, better="higher")
-def accuracy(y_true: Label, y_pred: Label) -> Term:
-    """Share of predictions that are right: `mean(y_true = y_pred)`."""
-    return mean(y_true == y_pred)
+def accuracy(y_true: Labels, y_pred: Labels) -> Term:
+    """Share of predictions that are right: `mean(y_true = y_pred)`.
+
+    Given lists of labels it is subset accuracy: a row is right if its two sets are equal.
+    """
+    return mean(is_right(y_true, y_pred))
 
 
 @metric(low=0, high=1, better="lower")
-def error_rate(y_true: Label, y_pred: Label) -> Term:
+def error_rate(y_true: Labels, y_pred: Labels) -> Term:
     """Share of predictions that are wrong: `mean(y_true <> y_pred)`."""
-    return mean(y_true != y_pred)
+    return mean(~is_right(y_true, y_pred))
 
 
 @metric(low=0, high=1, better="higher")
-def micro_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def micro_precision(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Precision of all classes pooled: `hits / predicted`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class is predicted.
     """
-    return _pooled(y_true, y_pred, labels).precision
+    return pooled(y_true, y_pred, labels).precision
 
 
 @metric(low=0, high=1, better="higher")
-def micro_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def micro_recall(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Recall of all classes pooled: `hits / actual`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class is in `y_true`.
     """
-    return _pooled(y_true, y_pred, labels).recall
+    return pooled(y_true, y_pred, labels).recall
 
 
 @metric(low=0, high=1, better="higher")
-def micro_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def micro_f1(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """F1 of all classes pooled: `2 hits / (actual + predicted)`.
 
     It equals accuracy unless `labels` leaves classes out. NULL if no listed class occurs.
     """
-    return _pooled(y_true, y_pred, labels).f1
+    return pooled(y_true, y_pred, labels).f1
 
 
 @metric(low=0, high=1, better="higher")
-def macro_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def macro_precision(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's precision, `hits / predicted`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.macro(average.each.precision)
 
 
 @metric(low=0, high=1, better="higher")
-def macro_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def macro_recall(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's recall, `hits / actual`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.macro(average.each.recall)
 
 
 @metric(low=0, high=1, better="higher")
-def macro_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def macro_f1(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's F1, `2 hits / (actual + predicted)`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.macro(average.each.f1)
 
 
 @metric(low=0, high=1, better="higher")
-def weighted_precision(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def weighted_precision(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's precision, `hits / predicted`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.weighted(average.each.precision)
 
 
 @metric(low=0, high=1, better="higher")
-def weighted_recall(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def weighted_recall(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's recall, `hits / actual`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.weighted(average.each.recall)
 
 
 @metric(low=0, high=1, better="higher")
-def weighted_f1(y_true: Label, y_pred: Label, *, labels: ClassNames | None = None) -> Term:
+def weighted_f1(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None) -> Term:
     """Mean of each class's F1, `2 hits / (actual + predicted)`, weighted by `actual`.
 
     An undefined class counts as 0. NULL if no class of `labels` is in `y_true`.
     """
-    average = _Average(y_true, y_pred, labels)
+    average = Average(y_true, y_pred, labels)
     return average.weighted(average.each.f1)
 
 
@@ -203,7 +154,7 @@ def cohen_kappa(
     listed = class_list(labels)
     forgo_interval(present(kind))
     for name, label in (("y_true", y_true), ("y_pred", y_pred)):
-        keep_only(_is_listed(label, listed) | is_nan_label(label))
+        keep_only(is_listed(label, listed) | is_nan_label(label))
         unordered = (is_text(y_true) | is_text(y_pred)) & ~present(
             enum_place(label, y_true, y_pred)
         )

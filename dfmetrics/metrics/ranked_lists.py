@@ -3,10 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 
-from dfmetrics.formulas.draft import rows
+from dfmetrics.formulas.draft import refuse, rows
 from dfmetrics.formulas.options import bounded, choice, count
 from dfmetrics.ir.functions import (
     coalesce,
+    each_item,
     exp,
     is_nan,
     least,
@@ -49,6 +50,11 @@ class Ranking(ABC):
 
 def discount(rank: Term) -> Term:
     return math.log(2) / ln(rank + 1)
+
+
+def gain_of(grade: Term, gain: object) -> Term:
+    linear = choice(gain, "gain", "linear", "exponential").eq("linear")
+    return when(linear, grade, power(2, grade) - 1)
 
 
 class Documents(Ranking):
@@ -95,9 +101,8 @@ class Documents(Ranking):
 
     def gains(self, gain: object) -> tuple[Term, Term]:
         """The discounted gain of this ranking, and of the best one."""
-        linear = choice(gain, "gain", "linear", "exponential").eq("linear")
         gains = (self.grade > 0) & ~is_nan(self.grade)
-        worth = when(gains, when(linear, self.grade, power(2, self.grade) - 1), 0)
+        worth = when(gains, gain_of(self.grade, gain), 0)
         ideal = Order(Rows(self.rows.kept & gains), worth)
         best = ideal.sum(ideal.current * discount(ideal.rank), ideal.top(self.k))
         return self.over_ranks(worth, discount(self.rank)), best
@@ -108,15 +113,20 @@ class Lists(Ranking):
 
     def __init__(self, ranked: Term, relevant: Term, k: object) -> None:
         self.k = count(k, "k", optional=True)
-        mine, theirs = ranked.apply(Op.ELEMENT), relevant.apply(Op.ELEMENT)
-        alike = is_text(mine).eq(is_text(theirs))
-        alike &= mine.apply(Op.IS_INTEGER).eq(theirs.apply(Op.IS_INTEGER))
-        by_spelling = spellings(ranked).apply(Op.HIT_RANKS, spellings(relevant), self.k)
-        self.ranks = when(alike, ranked.apply(Op.HIT_RANKS, relevant, self.k), by_spelling)
+        self.ranked, self.items = ranked, relevant
+        self.ranks = self._matched(Op.HIT_RANKS, self.k)
         self.rank, self.hits_above = ITEM, INDEX - 1
         self.relevant = relevant.apply(Op.DISTINCT_COUNT)
         self.retrieved = length(ranked)
         self.complete = present(ranked) & present(relevant)
+
+    def _matched(self, op: Op, *others: Term) -> Term:
+        """An operation on the two lists, by their items' spelling where their types differ."""
+        mine, theirs = self.ranked.apply(Op.ELEMENT), self.items.apply(Op.ELEMENT)
+        alike = is_text(mine).eq(is_text(theirs))
+        alike &= mine.apply(Op.IS_INTEGER).eq(theirs.apply(Op.IS_INTEGER))
+        by_spelling = spellings(self.ranked).apply(op, spellings(self.items), *others)
+        return when(alike, self.ranked.apply(op, self.items, *others), by_spelling)
 
     def over_hits(self, term: Term) -> Term:
         return sum_items(self.ranks, term)
@@ -130,3 +140,16 @@ class Lists(Ranking):
     def ideal_gain(self) -> Term:
         best = least(self.relevant, coalesce(self.k, INF)).apply(Op.COUNT_TO)
         return sum_items(best, discount(ITEM))
+
+    def graded(self, grades: Term, gain: object) -> Term:
+        """Normalised DCG, where each relevant item has a grade."""
+        fits = length(grades).eq(length(self.items))
+        refuse(~fits, "grades must have the length of relevant")
+        message = "relevant must name each item once, and hold no NULL, where there are grades"
+        refuse(self.relevant.ne(length(self.items)), message)
+        last = coalesce(self.k, 2**53)
+        gains = each_item(grades, when((ITEM > 0) | is_nan(ITEM), gain_of(ITEM, gain), 0))
+        discounts = each_item(self._matched(Op.RANKS_OF), when(last >= ITEM, discount(ITEM), 0))
+        descending = each_item(gains, -ITEM).apply(Op.LIST_SORT)
+        best = sum_items(descending, when(last >= INDEX, -ITEM * discount(INDEX), 0))
+        return when(present(grades), self.score(gains.apply(Op.DOT, discounts) / best))

@@ -4,7 +4,14 @@ from typing import Literal
 
 from dfmetrics.define import Term, metric
 from dfmetrics.formulas.options import bounded, choice
-from dfmetrics.formulas.roles import DocumentScore, RankedItems, Relevance, RelevantItems, Tiebreak
+from dfmetrics.formulas.roles import (
+    DocumentScore,
+    Grades,
+    RankedItems,
+    Relevance,
+    RelevantItems,
+    Tiebreak,
+)
 from dfmetrics.ir.functions import coalesce, exp, greatest, least, ln, present, when
 from dfmetrics.ir.terms import INF, NULL, ONE
 from dfmetrics.metrics.ranked_lists import Documents, Lists, Ranking, discount
@@ -239,9 +246,22 @@ def list_ap(
 
 
 @metric(low=0, high=1, better="higher")
-def list_ndcg(ranked: RankedItems, relevant: RelevantItems, *, k: int | None = None) -> Term:
-    """`ndcg` of each row's ranked list, where every relevant item has a gain of 1."""
+def list_ndcg(
+    ranked: RankedItems,
+    relevant: RelevantItems,
+    *,
+    k: int | None = None,
+    grades: Grades = NULL,
+    gain: Gain = "linear",
+) -> Term:
+    """`ndcg` of each row's ranked list.
+
+    `grades` lists the grade of each item of `relevant`, in order. Without it, each has a gain of 1.
+    """
     r = Lists(ranked, relevant, k)
+    if grades is not NULL:
+        return r.graded(grades, gain)
+    choice(gain, "gain", "linear", "exponential")
     return r.score(r.over_hits(discount(r.rank)) / r.ideal_gain())
 
 

@@ -1,7 +1,7 @@
 """Scores and probabilities of one positive class."""
 
 from dfmetrics.define import Binary, Number, Probability, Term, mean, metric
-from dfmetrics.formulas.draft import rows
+from dfmetrics.formulas.draft import forgo_interval, rows
 from dfmetrics.formulas.options import bounded, count
 from dfmetrics.ir.functions import clip, coalesce, confine, floor, greatest, plain_ln, present, when
 from dfmetrics.ir.stages import ROUNDING, Classes, Count
@@ -24,12 +24,17 @@ def probability_bin(p: Term, bins: object) -> Term:
 
 
 @metric(low=0, high=1, better="higher")
-def roc_auc(y_true: Binary, y_score: Number) -> Term:
+def roc_auc(y_true: Binary, y_score: Number, *, max_fpr: float | None = None) -> Term:
     """Area under the ROC curve: the chance that a positive outscores a negative.
 
-    A tie counts half. NULL if only one class occurs.
+    A tie counts half. NULL if only one class occurs. With `max_fpr` it is the area up to that
+    false positive rate, scaled as by McClish so that chance is 0.5. That has no interval.
     """
-    return Cuts(y_true, y_score).auc()
+    cuts, limit = Cuts(y_true, y_score), bounded(max_fpr, "max_fpr", "(0, 1]", optional=True)
+    forgo_interval(present(limit))
+    chance = limit**2 / 2
+    scaled = (1 + (cuts.area_up_to(limit) - chance) / (limit - chance)) / 2
+    return when(present(limit), scaled, cuts.auc())
 
 
 @metric(low=-1, high=1, better="higher")
@@ -95,6 +100,18 @@ def precision_at_recall(y_true: Binary, y_score: Number, *, min_recall: float = 
     cuts = Cuts(y_true, y_score)
     enough = cuts.recall >= bounded(min_recall, "min_recall", "[0, 1]") - ROUNDING
     return cuts.order.max(cuts.precision, cuts.at_positive & enough)
+
+
+@metric(low=0, high=1, better="higher", smooth=False)
+def recall_at_fpr(y_true: Binary, y_score: Number, *, max_fpr: float = 0.01) -> Term:
+    """Highest recall of a threshold whose false positive rate is at most `max_fpr`.
+
+    It is 0 if no threshold is that strict, and NULL if only one class occurs.
+    """
+    cuts = Cuts(y_true, y_score)
+    strict = cuts.fpr <= bounded(max_fpr, "max_fpr", "[0, 1]") + ROUNDING
+    recall = coalesce(cuts.order.max(cuts.tp, cuts.at_positive & strict), 0) / cuts.positives
+    return when(cuts.negatives > 0, recall)
 
 
 @metric(smooth=False)

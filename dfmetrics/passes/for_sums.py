@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from dfmetrics.ir.analysis import conjuncts, is_call, null_sources, unchained
+from dfmetrics.ir.analysis import conjuncts, is_call, null_sources, unchained, undefined_where
 from dfmetrics.ir.functions import all_of, checked, is_nan
 from dfmetrics.ir.nodes import Node, outermost, rewriter, walk
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.orders import only_stage
-from dfmetrics.ir.stages import Aggregate, Classes, Reducer, Rows
+from dfmetrics.ir.stages import ALL_ROWS, Aggregate, Classes, Reducer, Rows
 from dfmetrics.ir.terms import FALSE, ONE, Call, Check, Term
 from dfmetrics.passes.switch import finding, rewriting
 
@@ -41,7 +41,9 @@ def nan_from_sums(
     carried = sources(value) if len({*totals} - {rows.total()}) == 1 else set()
     for total in totals:
         if total.how in (Reducer.SUM, Reducer.MEAN) and total.over is rows:
-            seen = sources(total.value) if total.where is rows.kept else set()
+            # A row in which it is NULL adds nothing, not even a NaN.
+            adds_all = total.where is rows.kept and undefined_where(total.value) is FALSE
+            seen = sources(total.value) if adds_all else set()
             if not seen.isdisjoint(unseen) and total not in carried:
                 in_sums |= is_nan(total)
             unseen = [each for each in unseen if each not in seen]
@@ -58,13 +60,11 @@ def fuse_checks(term: Term) -> Term:
         misuses, nan = unchained(node)
         tests = [each.test for each in misuses] + ([] if nan is FALSE else [nan])
         searches = [t for t in tests if isinstance(t, Aggregate) and t.how is Reducer.ANY]
-        if len(searches) < len(tests) or len({(t.over, t.where) for t in searches}) > 1:
+        if len(searches) < len(tests):
             return None
-        of_row: dict[Term, Term] = {each: each.value for each in searches}
+        of_row: dict[Term, Term] = {each: each.value & each.where for each in searches}
         of_rows = [each.replace(test=of_row[each.test]) for each in misuses]
-        return searches[0].replace(
-            how=Reducer.SCREEN, value=checked(of_rows, of_row.get(nan, FALSE))
-        )
+        return ALL_ROWS.aggregate(Reducer.SCREEN, checked(of_rows, of_row.get(nan, FALSE)))
 
     return rewriter(rule)(term)
 

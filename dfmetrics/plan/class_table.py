@@ -1,4 +1,4 @@
-"""The classes stage as a table, built from the cells of a confusion matrix."""
+"""The stages of classes as tables."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from typing import Generic, NamedTuple
 
 from dfmetrics.ir.functions import present, when
 from dfmetrics.ir.labels import class_order, position, shared_key
-from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, Order
+from dfmetrics.ir.operations import Op
+from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, LabelSets, Order
 from dfmetrics.ir.terms import NULL, TRUE, Column, Term, type_of
+from dfmetrics.plan.items import row_per_item
 from dfmetrics.plan.table import Frame, T, WindowColumn
 
 
@@ -84,7 +86,7 @@ def class_table(
 
     reported = key
     if shown and (type_of(y) == type_of(p) if type_of(y) else table.mixes_types):
-        own, reported = (Column(table.fresh("class_label")) for _ in range(2))
+        own, reported = (table.column_for(y, "class_label") for _ in range(2))
         sides[0][own.name], sides[1][own.name] = y, p
         if type_of(y):
             reported, by = own, [*by, own.name]
@@ -98,6 +100,28 @@ def class_table(
         tallies[Count.ACTUAL_BEFORE] = by_place.above(tallies[Count.ACTUAL])
         tallies[Count.PREDICTED_BEFORE] = by_place.above(tallies[Count.PREDICTED])
     return ClassTable(first.stack(second).group(by, sums), key, reported, tallies)
+
+
+def listed_class_table(rows: T, keys: list[str], stage: LabelSets) -> ClassTable[T]:
+    """A row counts for each class in its lists."""
+    key = rows.column_for(stage.actual.apply(Op.ELEMENT), "class_key")
+    tallies = {count: Column(rows.fresh(f"class_{count.value}")) for count in stage.sets}
+    sets = {
+        count: rows.column_for(labels, f"{count.value}_labels")
+        for count, labels in stage.sets.items()
+    }
+    weight, sums, sides = Column(rows.fresh("row_weight")), {}, []
+    terms = {sets[count].name: labels for count, labels in stage.sets.items()}
+    used = rows.where(stage.rows.kept).select(keys, terms | {weight.name: stage.rows.weight})
+    for count, labels in sets.items():
+        part = Column(rows.fresh(f"part_{count.value}"))
+        table, label, _ = row_per_item(used.select([*keys, weight.name, labels.name]), labels)
+        counted = table.group([*keys, label.name], {part.name: ALL_ROWS.sum(weight)})
+        sides.append(counted.select([*keys, part.name], {key.name: label}))
+        sums[tallies[count].name] = ALL_ROWS.sum(part)
+    return ClassTable(
+        sides[0].stack(*sides[1:]).group([*keys, key.name], sums), key, key, {**tallies}
+    )
 
 
 def _sorted_places(cells: Confusion[T], keys: list[str]) -> tuple[T, list[Term]]:

@@ -19,15 +19,24 @@ from dfmetrics.ir.stages import (
     Cells,
     Classes,
     Count,
+    LabelSets,
     OfClass,
     Order,
+    Ranked,
     Reducer,
     Rows,
     Tally,
     Units,
 )
 from dfmetrics.ir.terms import INDEX, ITEM, NULL, TRUE, Column, Term
-from dfmetrics.plan.class_table import ClassTable, Confusion, class_table, confusion
+from dfmetrics.plan.class_table import (
+    ClassTable,
+    Confusion,
+    class_table,
+    confusion,
+    listed_class_table,
+)
+from dfmetrics.plan.items import row_per_item
 from dfmetrics.plan.stage_columns import (
     Known,
     Wanted,
@@ -98,6 +107,12 @@ class Planner(Generic[T]):
                 classes = self.classes(stage)
                 table = classes.table
                 known = {stage.tally(count): term for count, term in classes.tallies.items()}
+            case Ranked(rows):
+                table, known = self.rows.where(rows.kept), {}
+            case LabelSets():
+                classes = listed_class_table(self.rows, self.keys, stage)
+                table = classes.table
+                known = {stage.tally(count): term for count, term in classes.tallies.items()}
             case Cells(rows, labels):
                 weight, cell = self.rows.fresh("cell_weight"), self.keys + column_names(*labels)
                 table = self.rows.where(rows.kept).group(cell, {weight: ALL_ROWS.sum(rows.weight)})
@@ -119,10 +134,9 @@ class Planner(Generic[T]):
         table, partition = self.rows.where(order.rows.kept), self.keys
         known: Known = dict.fromkeys(conjuncts(order.rows.kept), TRUE)
         if order.each is not NULL:
-            items, item, index = map(table.fresh, ("list_items", "list_item", "list_index"))
-            table = table.add({items: order.each}).spread(items, item, index)
-            partition = [*partition, index]
-            known |= {ITEM: Column(item), INDEX: Column(index)}
+            table, item, index = row_per_item(table, order.each)
+            partition = [*partition, index.name]
+            known |= {ITEM: item, INDEX: index}
 
         rewrite = rewriter(known.get)
         marks = list(map(rewrite, passes.marked_rows(aggregates) or []))

@@ -55,6 +55,8 @@ def over_table_rows(terms: Sequence[Term]) -> list[Term]:
                 return rewrite(order.key)
             case Window(Span.SHARE, of=summed):
                 return rewrite(summed)
+            case Window(Span.MIDDLE, order, summed):
+                return rewrite((order.above(summed) + order.through(summed)) / 2)
             case Top(order, k):
                 return rewrite(order.rank <= coalesce(k, INF))
             case Window(span, order, summed) if span in OF_RANKS:

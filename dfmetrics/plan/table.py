@@ -40,6 +40,13 @@ class WindowColumn(NamedTuple):
     of: str | None = None
 
 
+class Lag(NamedTuple):
+    """A column's value so many rows before."""
+
+    of: str
+    rows: int
+
+
 class Marks(NamedTuple):
     """What lets an ordering do less."""
 
@@ -134,6 +141,19 @@ class Table(ABC):
         marks: Marks = UNMARKED,
     ) -> Self:
         """Each row with its windows over the group, which descends `by` columns, NULL last."""
+
+    def lagged(self, keys: Sequence[str], by: str, lags: Mapping[str, Lag]) -> Self:
+        """Each row with values of earlier ones in its group, which ascends a column."""
+        rank = self.fresh("row_rank")
+        ranked = table = self.ordered(
+            keys, [by], {rank: WindowColumn(Frame.RANK)}, Marks(few_rows=True)
+        )
+        for name, lag in lags.items():
+            # Ranks descend.
+            later = self.fresh("later_rank")
+            earlier = ranked.select(keys, {later: Column(rank) - lag.rows, name: Column(lag.of)})
+            table = table.add({later: Column(rank)}).join(earlier, [*keys, later])
+        return table
 
     def group_in_order(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self | None:
         """Aggregates of one order, if the engine has a faster way to them than `ordered`."""

@@ -12,6 +12,7 @@ from dataclasses import replace
 from dfmetrics import passes
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter, let
 from dfmetrics.backends.duckdb.helper_macros import CALLS
+from dfmetrics.backends.duckdb.list_stages import over_label_sets, over_ranked
 from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import least, present, when
@@ -29,7 +30,17 @@ from dfmetrics.ir.orders import (
     summed_terms,
     windows,
 )
-from dfmetrics.ir.stages import Aggregate, Classes, Order, Reducer, Span, Tally, Window
+from dfmetrics.ir.stages import (
+    Aggregate,
+    Classes,
+    LabelSets,
+    Order,
+    Ranked,
+    Reducer,
+    Span,
+    Tally,
+    Window,
+)
 from dfmetrics.ir.terms import FALSE, INDEX, ITEM, NULL, ONE, TRUE, Call, Column, Term, Use
 
 _WITH_HELPERS = replace(DUCKDB, differences={**DUCKDB.differences, **CALLS})
@@ -65,6 +76,10 @@ class MacroPrinter(HelpedPrinter):
                 return _Gathering(self, stage, term).reduced()
             case Classes():
                 return _per_class(self, stage, term)
+            case Ranked():
+                return over_ranked(self, stage, term, _ClassPrinter)
+            case LabelSets():
+                return over_label_sets(self, stage, term, _ClassPrinter)
         return super().print(term)
 
 

@@ -75,7 +75,7 @@ def metric_macro(metric: Metric, shared: SharedChecks | None = None) -> str:
             doc = "Fails on misused columns, and tells whether a row that is used holds NaN."
             shared.share(metric, screen, f"dfmetrics_screen_as_{metric.name}", doc)
         printer = MacroPrinter(shared.calls if shared else None)
-        overloads[signature(columns + required, defaults)] = printer(formula.result())
+        overloads[signature(columns + required, defaults)] = printer(formula.inline_result())
     return statement(metric.name, metric.doc, overloads)
 
 

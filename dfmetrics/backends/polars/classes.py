@@ -1,16 +1,18 @@
-"""The classes stage inside one expression."""
+"""The stages of classes inside one expression."""
 
 from __future__ import annotations
+
+from functools import reduce
 
 import polars as pl
 
 from dfmetrics import passes
 from dfmetrics.backends.polars.dtypes import Float, Whole
 from dfmetrics.backends.polars.lowering import ListLowering, Lowering
-from dfmetrics.backends.polars.spellings import field, item, packed
+from dfmetrics.backends.polars.spellings import field, flat, item, packed
 from dfmetrics.ir.labels import enum_place, is_text, position, text_key, whole
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import Classes, Count
+from dfmetrics.ir.stages import Classes, Count, LabelSets
 from dfmetrics.ir.terms import FALSE, NULL, ONE, TRUE, Column, Term
 
 # The labels of a cell of the confusion matrix.
@@ -41,6 +43,21 @@ def per_class(rows: Lowering, stage: Classes, term: Term) -> pl.Expr:
             lambda: of_numbers(_cells(rows, stage)),
         ),
     )
+
+
+def per_listed_class(rows: Lowering, stage: LabelSets, term: Term) -> pl.Expr:
+    sets = {count.value: rows(labels) for count, labels in stage.sets.items()}
+    listed = packed(sets | {"w": rows(stage.rows.weight)}).filter(rows(stage.rows.kept)).implode()
+
+    def entries(name: str) -> pl.Expr:
+        w = flat(field("w").repeat_by(field(name).list.len()))
+        return packed({"key": flat(field(name))} | {each: w * (each == name) for each in sets})
+
+    key, stacked = field("key"), listed.list.eval(reduce(pl.Expr.append, map(entries, sets)))
+    totals = pl.struct(field(name).sum() for name in sets).over(key)
+    known = {stage.tally(count): field(count.value) for count in stage.sets}
+    classes = stacked.list.eval(totals.filter(key.is_first_distinct()))
+    return classes.list.agg(ListLowering(known)(term))
 
 
 def _counted(pairs: pl.Expr, kept: pl.Expr) -> pl.Expr:

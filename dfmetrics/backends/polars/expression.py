@@ -19,7 +19,7 @@ def metric_expression(metric: Metric, arguments: Mapping[str, object]) -> pl.Exp
     optional = [name for name in metric.optional_columns if arguments.get(name) is not None]
     inputs = {name: arguments[name] for name in metric.columns + optional}
     options = {name: value for name, value in arguments.items() if name in metric.options}
-    result = metric.formula({name: Column(name) for name in inputs} | options).result()
+    result = metric.formula({name: Column(name) for name in inputs} | options).inline_result()
     # Most calls name their columns, and those can be remembered.
     lower = _lower if all(isinstance(v, str) for v in inputs.values()) else _lower.__wrapped__
     lowered = lower(metric, result, tuple(inputs.items()), SWITCHED_OFF.get())

@@ -11,11 +11,12 @@ import polars as pl
 from dfmetrics import passes
 from dfmetrics.backends.polars.dtypes import Float
 from dfmetrics.backends.polars.groups import GroupLowering
+from dfmetrics.backends.polars.spellings import packed
 from dfmetrics.ir.functions import struct
 from dfmetrics.ir.orders import is_count
 from dfmetrics.ir.terms import TRUE, Term
 from dfmetrics.plan.names import Names
-from dfmetrics.plan.table import UNMARKED, Frame, Marks, Table, WindowColumn
+from dfmetrics.plan.table import UNMARKED, Frame, Lag, Marks, Table, WindowColumn
 
 
 class Sorting(NamedTuple):
@@ -104,6 +105,12 @@ class FrameTable(Table):
         rest = [name for name in self.columns if name != items]
         frame = frame.drop(items).explode(item, index, empty_as_null=False)
         return self._next(frame, *rest, item, index)
+
+    def lagged(self, keys: Sequence[str], by: str, lags: Mapping[str, Lag]) -> FrameTable:
+        shifted = {name: pl.col(lag.of).shift(lag.rows) for name, lag in lags.items()}
+        # One window for all, so that each group is sorted once.
+        together = packed(shifted).over(keys, order_by=by).struct.unnest()
+        return self._next(self.frame.with_columns(together), *self.columns, *lags)
 
     def group_in_order(
         self, keys: Sequence[str], aggregates: Mapping[str, Term]

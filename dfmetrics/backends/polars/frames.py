@@ -39,7 +39,9 @@ class PolarsSource(Source):
         return isinstance(given, pl.Expr)
 
     def title(self, given: Any) -> str:
-        return given.meta.output_name() if isinstance(given, pl.Expr) else super().title(given)
+        if isinstance(given, pl.Expr):
+            return self._frame([given]).select(given).collect_schema().names()[0]
+        return super().title(given)
 
     def type_of(self, argument: str, given: Any) -> DataType:
         if isinstance(given, str) and type(self) is PolarsSource:

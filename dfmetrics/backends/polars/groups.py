@@ -7,21 +7,31 @@ reduced with `list.agg`.
 
 from __future__ import annotations
 
+from typing import assert_never
+
 import polars as pl
 
 from dfmetrics import passes
-from dfmetrics.backends.polars.classes import per_class
+from dfmetrics.backends.polars.classes import per_class, per_listed_class
 from dfmetrics.backends.polars.lowering import Lowering
-from dfmetrics.backends.polars.orders import by_search, by_sorting
+from dfmetrics.backends.polars.orders import by_ranking, by_search, by_sorting
 from dfmetrics.backends.polars.spellings import field, packed
+from dfmetrics.ir.analysis import uses
+from dfmetrics.ir.operations import Op
 from dfmetrics.ir.orders import only_stage
-from dfmetrics.ir.stages import Classes
-from dfmetrics.ir.terms import Term
+from dfmetrics.ir.stages import Classes, LabelSets, Order, Ranked
+from dfmetrics.ir.terms import Call, Check, Term
 
 
 class GroupLowering(Lowering):
     def result(self, term: Term) -> pl.Expr:
         """Aggregates that recur go in an array of one element, and the rest is computed inside."""
+        match term:
+            case Call(Op.WHEN, (test, then, otherwise)) if (
+                uses(test, Op.IS_LIST) and Check not in test.node_types
+            ):
+                # Each is whole, so that Polars drops the one that the types rule out.
+                return self.branch(test, lambda: self.result(then), lambda: self.result(otherwise))
         term = passes.fuse_checks(term)
         if (inputs := passes.repeated_totals(term)) is None:
             return self(term)
@@ -31,10 +41,19 @@ class GroupLowering(Lowering):
         return row.arr.eval(inner(term)).arr.first()
 
     def lower(self, term: Term) -> pl.Expr:
-        stage = only_stage(term)
-        if stage is None:
-            return super().lower(term)
-        if isinstance(stage, Classes):
-            return per_class(self, stage, term)
-        y = passes.searchable_class(term)
-        return by_sorting(self, stage, term) if y is None else by_search(self, stage, term, y)
+        match stage := only_stage(term):
+            case None:
+                return super().lower(term)
+            case Classes():
+                return per_class(self, stage, term)
+            case LabelSets():
+                return per_listed_class(self, stage, term)
+            case Ranked():
+                return by_ranking(self, stage, term)
+            case Order():
+                y = passes.searchable_class(term)
+                return (
+                    by_sorting(self, stage, term) if y is None else by_search(self, stage, term, y)
+                )
+            case _:
+                assert_never(stage)

@@ -55,7 +55,7 @@ from dfmetrics.ir.terms import (
 )
 
 _CASTS = (Op.NUMBER, Op.WHOLE, Op.INTEGER)
-_OF_LISTS = (Op.ELEMENT, Op.LENGTH, Op.DISTINCT_COUNT, Op.LIST_GET)
+_OF_LISTS = (Op.ELEMENT, Op.LENGTH, Op.DISTINCT_COUNT, Op.LIST_GET, Op.HIT_RANKS, Op.RANKS_OF)
 _PAIRWISE = (Op.DOT, Op.L1_DISTANCE, Op.L2_DISTANCE)
 
 
@@ -90,6 +90,9 @@ class Lowering:
                 message = pl.when(self(misuse.test)).then(self(misuse.message))
                 failed = message.cast(Float).is_not_null()
                 return self.provided(type_condition(misuse.test), lambda: failed) | self(otherwise)
+            case EachItem(items, Call(Op.SUB, (Item(), shift))) if Column in shift.node_types:
+                # Polars cannot read the row from inside a list.
+                return self(items) - self(shift)
             case EachItem(items, body):
                 each = Lowering({ITEM: item, INDEX: item.cum_count().cast(Float)})(body)
                 return self.as_list(items).list.eval(each if reads_item(body) else item * 0 + each)
@@ -116,6 +119,8 @@ class Lowering:
     def call(self, term: Call) -> pl.Expr:
         """An operation's spelling, or a faster one for these operands."""
         match term:
+            case Call(op, (Aggregate(Reducer.SAMPLE, value=x),)) if op.definition.passes:
+                return self(x.apply(op))
             case Call(Op.AND, (a, b)) if not reads_no_row(term):
                 return self.provided(type_condition(term), lambda: self(a) & self(b))
             case Call(Op.INDICATOR, (Call(Op.IS_ONE, (x,)),)):
@@ -157,7 +162,9 @@ class Lowering:
             own = self.unless(first.apply(Op.IS_NESTED), first)
         elif op is Op.NUMBERS:
             own = self.unless(~first.apply(Op.IS_VECTOR), first)
-        elif op in _OF_LISTS or op is Op.HIT_RANKS:
+        elif op is Op.TEXTS:
+            own = self.unless(~first.apply(Op.IS_LIST) | first.apply(Op.HAS_NESTED), first)
+        elif op in _OF_LISTS:
             own = self.as_list(first)
         else:
             own = self(first)

@@ -1,4 +1,4 @@
-"""The order stage inside one expression."""
+"""The stages that sort, inside one expression."""
 
 from __future__ import annotations
 
@@ -23,8 +23,10 @@ from dfmetrics.ir.orders import (
     summed_terms,
     windows,
 )
-from dfmetrics.ir.stages import Aggregate, Order, Span, Window
+from dfmetrics.ir.stages import Aggregate, Order, Ranked, Span, Window
 from dfmetrics.ir.terms import INDEX, ITEM, NULL, ONE, Term
+
+_ENDS: tuple[Literal["min", "max"], ...] = ("min", "max")
 
 
 def by_sorting(rows: Lowering, order: Order, term: Term) -> pl.Expr:
@@ -92,6 +94,25 @@ def by_search(rows: Lowering, order: Order, term: Term, y: Term) -> pl.Expr:
             known[total] = count(total.value.of, None)
     columns["one"] = columns["key"].is_not_null().cast(Float)
     return packed(keys).implode().list.eval(packed(columns)).list.agg(ListLowering(known)(term))
+
+
+def by_ranking(rows: Lowering, stage: Ranked, term: Term) -> pl.Expr:
+    weight, w = stage.rows.weight, field("w")
+    inputs = {"first": rows(stage.first), "second": rows(stage.second), "w": rows(weight)}
+
+    def place(x: pl.Expr) -> pl.Expr:
+        if weight is ONE:
+            return x.rank("average", descending=True) - 0.5
+        through = w.sort_by(x, descending=True).cum_sum()
+        start, end = (x.rank(method, descending=True) - 1 for method in _ENDS)
+        return (through.shift(fill_value=0.0).gather(start) + through.gather(end)) / 2
+
+    listed = packed(inputs).filter(rows(stage.rows.kept)).implode()
+    places = listed.list.eval(
+        pl.struct(w, first=place(field("first")), second=place(field("second")))
+    )
+    known = {stage.place(stage.first): field("first"), stage.place(stage.second): field("second")}
+    return places.list.agg(ListLowering(known | ({} if weight is ONE else {weight: w}))(term))
 
 
 def _gather(rows: Lowering, fields: dict[str, Term], order: Order) -> pl.Expr:

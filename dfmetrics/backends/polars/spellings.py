@@ -82,7 +82,15 @@ def spelling(op: Op) -> Callable[..., pl.Expr]:
         case (
             Op.IS_TEXT | Op.IS_STRING | Op.IS_ENUM | Op.IS_INTEGER | Op.FITS_INT64 | Op.IS_FLOAT
             | Op.IS_FLOAT32 | Op.IS_FLOAT16 | Op.IS_NESTED | Op.IS_LIST | Op.IS_VECTOR
+            | Op.HAS_NESTED
         ): return lambda x: has_type(x, op)
+        case Op.LIST: return pl.concat_list
+        case Op.TEXTS: return lambda x: x.cast(pl.List(pl.String))
+        case Op.DISTINCT: return lambda x: x.list.drop_nulls().list.unique()
+        case Op.INTERSECTION: return lambda a, b: a.list.set_intersection(b)
+        case Op.LIST_SORT: return lambda x: x.list.sort()
+        case Op.LIST_ARG_MAX: return lambda x: x.list.arg_max().cast(Float) + 1
+        case Op.RANKS_OF: return _ranks_of
         case Op.NUMBERS: return lambda x: x.cast(pl.List(Float))
         case Op.ELEMENT: return lambda x: x.list.first()
         case Op.LENGTH: return lambda x: x.list.len().cast(Float)
@@ -106,7 +114,7 @@ def spelling(op: Op) -> Callable[..., pl.Expr]:
 
 def _plain_text(x: pl.Expr) -> pl.Expr:
     booleans = x.str.replace("(?i)^true$", "1").str.replace("(?i)^false$", "0")
-    return booleans.str.replace(r"\.0+$", "")
+    return booleans.str.replace(r"^-(0\.0+)$", "$1").str.replace(r"\.0+$", "")
 
 
 def _enum_place(x: pl.Expr, like: pl.Expr) -> pl.Expr:
@@ -136,6 +144,18 @@ def _hit_ranks(ranked: pl.Expr, relevant: pl.Expr, k: pl.Expr) -> pl.Expr:
     # An item is relevant if it comes again further on, where only the relevant ones repeat it.
     again = both.list.eval(~item.is_last_distinct() & item.is_not_null())
     return again.list.head(firsts.list.len()).list.eval((item.arg_true() + 1).cast(Float))
+
+
+def _ranks_of(ranked: pl.Expr, items: pl.Expr) -> pl.Expr:
+    both, size = (
+        pl.concat_list(ranked, items.cast(pl.dtype_of(ranked), strict=False)),
+        ranked.list.len(),
+    )
+    # A stable sort starts each run of equal items with the one that comes first.
+    in_order = item.rank("ordinal").arg_sort(nulls_last=True)
+    firsts = both.list.eval(in_order.gather(item.rank("min") - 1).cast(Float)).list.slice(size)
+    # One that is not ranked first comes among the items themselves.
+    return (firsts - size).list.eval(pl.when(item < 0).then(item)) + size + 1
 
 
 def _list_ahead(items: pl.Expr, place: pl.Expr) -> pl.Expr:

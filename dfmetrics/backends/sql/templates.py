@@ -125,13 +125,15 @@ def standard(piece: Piece) -> str | None:
         case Op.WHEN | Op.CONFINE | Op.IS_ONE | Op.NOT_BIT | Op.POSITION: return None
         # A dialect that cannot tell these types takes the way that is right for any.
         case Op.IS_ENUM | Op.FITS_INT64 | Op.IS_FLOAT16 | Op.IS_FLOAT32: return "FALSE"
+        case Op.HAS_NESTED: return "FALSE"
         case Op.IS_LIST | Op.IS_VECTOR: return "TRUE"
         case Op.ENUM_PLACE: return "CAST(NULL AS DOUBLE)"
         case Op.IS_TEXT | Op.IS_STRING | Op.IS_INTEGER | Op.IS_FLOAT | Op.IS_NESTED: return None
         case (
             Op.NUMBERS | Op.ELEMENT | Op.LENGTH | Op.DISTINCT_COUNT | Op.LIST_COUNT | Op.LIST_SUM
             | Op.LIST_MIN | Op.LIST_MAX | Op.LIST_GET | Op.LIST_AHEAD | Op.COUNT_TO | Op.HIT_RANKS
-            | Op.DOT | Op.L1_DISTANCE | Op.L2_DISTANCE | Op.COSINE
+            | Op.DOT | Op.L1_DISTANCE | Op.L2_DISTANCE | Op.COSINE | Op.LIST | Op.TEXTS
+            | Op.DISTINCT | Op.INTERSECTION | Op.LIST_SORT | Op.RANKS_OF | Op.LIST_ARG_MAX
         ): return None
 
         case Reducer.SUM: return "COALESCE(SUM({0}){over}, 0)"

@@ -1,0 +1,56 @@
+"""The ranked rows and the classes of label lists, inside one DuckDB macro."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from dfmetrics.backends.duckdb.duckdb_printer import let
+from dfmetrics.backends.sql.printer import Printer
+from dfmetrics.ir.stages import LabelSets, Ranked
+from dfmetrics.ir.terms import ONE, Term
+
+# From what its parts are, to a printer of aggregates over the list `classes`, an element being `c`.
+Reducing = Callable[[Mapping[Term, str]], Printer]
+
+
+def _sorted(entries: str) -> str:
+    return f"LIST_SORT({entries}, 'DESC', 'NULLS LAST')"
+
+
+def _placed(entries: str) -> str:
+    """Each entry's `key` becomes its place, and swaps with `other`, ready for a second round."""
+    entry = "{'key': placed[i]['other'], 'other': (b['above_1'] + b['through_1']) / 2e0,"
+    entry += " 'sum_1': placed[i]['sum_1']}"
+    ranks = "RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1)"
+    in_blocks = f"LAMBDA b: LIST_TRANSFORM({ranks}, LAMBDA i: {entry})"
+    body = f"FLATTEN(LIST_TRANSFORM(dfmetrics_blocks_1(placed, FALSE), {in_blocks}))"
+    return let("placed", _sorted(entries), body)
+
+
+def over_ranked(rows: Printer, stage: Ranked, term: Term, reducing: Reducing) -> str:
+    weight = stage.rows.weight
+    entry = f"{{'key': {rows(stage.first)}, 'other': {rows(stage.second)},"
+    entry += f" 'sum_1': CAST({rows(weight)} AS DOUBLE)}}"
+    listed = _placed(_placed(f"LIST({entry}) FILTER (WHERE {rows(stage.rows.kept)})"))
+    known = {stage.place(stage.first): "c['key']", stage.place(stage.second): "c['other']"}
+    known |= {} if weight is ONE else {weight: "c['sum_1']"}
+    return let("classes", listed, reducing(known)(term))
+
+
+def over_label_sets(rows: Printer, stage: LabelSets, term: Term, reducing: Reducing) -> str:
+    names, weight = [count.value for count in stage.sets], rows(stage.rows.weight)
+
+    def entries(own: str, labels: Term) -> str:
+        adds = ", ".join(
+            f"'{name}': CAST({weight if name == own else 0} AS DOUBLE)" for name in names
+        )
+        return f"LIST_TRANSFORM({rows(labels)}, LAMBDA dm_label: {{'key': dm_label, {adds}}})"
+
+    of_row = ", ".join(entries(count.value, labels) for count, labels in stage.sets.items())
+    listed = f"FLATTEN(LIST(LIST_CONCAT({of_row})) FILTER (WHERE {rows(stage.rows.kept)}))"
+    sums = (f"'{name}': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e: e['{name}']))" for name in names)
+    classes = (
+        f"LIST_TRANSFORM(dfmetrics_runs({_sorted(listed)}), LAMBDA run: {{{', '.join(sums)}}})"
+    )
+    known = {stage.tally(count): f"c['{count.value}']" for count in stage.sets}
+    return let("classes", classes, reducing(known)(term))

@@ -1,0 +1,2262 @@
+-- dfmetrics: multilabel metrics as DuckDB macros. Load them with `.read multilabel.sql`.
+-- Generated from the formulas in the Python package: do not edit.
+
+CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
+  x / NULLIF(y, 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_any(test) AS
+  (
+    COALESCE(COUNT_IF(test), 0) > 0
+  );
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
+  COALESCE(SUM(x), 0);
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
+  (
+    NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
+  );
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
+  (
+    REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
+  );
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
+  LIST_TRANSFORM(
+    [sorted_values],
+    LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
+  )[1];
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
+  LIST_TRANSFORM(
+    [sorted_entries],
+    LAMBDA entries : LIST_TRANSFORM(
+      [dfmetrics_ends(LIST_TRANSFORM(entries, LAMBDA r : r['key']))],
+      LAMBDA ends : LIST_TRANSFORM(RANGE(1, LENGTH(ends)), LAMBDA b : LIST_SELECT(entries, RANGE(ends[b] + 1, ends[b + 1] + 1)))
+    )[1]
+  )[1];
+COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
+  CASE
+    WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
+    OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_hamming_loss(y_true, y_pred) AS
+  CASE
+    WHEN (
+      NOT (
+        TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+      )
+      OR (
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+      )
+    )
+    AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+    WHEN (
+      NOT (
+        TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+      )
+      OR (
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+      )
+    )
+    AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+    WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CAST(y_true AS DOUBLE[]),
+              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+            )
+          ) AS DOUBLE),
+          0
+        ) > 0
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+    WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      CASE
+        WHEN COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CAST(y_pred AS DOUBLE[]),
+              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+            )
+          ) AS DOUBLE),
+          0
+        ) > 0
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_true)
+          AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_pred)
+          AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+    ELSE (
+      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_vector(y_true)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_vector(y_pred)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN (
+      NOT (
+        TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+      )
+      OR (
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+      )
+    )
+    AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
+    WHEN (
+      NOT (
+        TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+      )
+      OR (
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+      )
+    )
+    AND dfmetrics_any(TRUE)
+    THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
+    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
+    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(
+      CASE
+        WHEN COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CAST(y_true AS DOUBLE[]),
+              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+            )
+          ) AS DOUBLE),
+          0
+        ) > 0
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
+    WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(
+      CASE
+        WHEN COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CAST(y_pred AS DOUBLE[]),
+              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+            )
+          ) AS DOUBLE),
+          0
+        ) > 0
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+    WHEN dfmetrics_any(
+      TRY_CAST(weight AS DOUBLE) < 0
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_true)
+          AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_pred)
+          AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+    ELSE (
+      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_vector(y_true)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_vector(y_pred)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_hamming_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
+  CASE
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      AVG(
+        (
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) + CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE)
+          ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        )
+      ),
+      LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+      )[1]
+    )
+  END,
+(y_true, y_pred, weight, labels := NULL) AS
+  CASE
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN ISNAN(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) + CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(labels)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(labels AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(labels AS TEXT[])
+                    END
+                  )
+                )
+                ELSE LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              END
+            ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              )
+            ) AS DOUBLE)
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      )
+    )
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_div(
+        dfmetrics_sum(
+          CASE
+            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            THEN (
+              CAST(LENGTH(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                END
+              ) AS DOUBLE) + CAST(LENGTH(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(labels AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(labels AS TEXT[])
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                END
+              ) AS DOUBLE) - 2 * CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_true)
+                          THEN LIST_TRANSFORM(
+                            TRY_CAST(y_true AS TEXT[]),
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE TRY_CAST(y_true AS TEXT[])
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            TRY_CAST(labels AS TEXT[]),
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE TRY_CAST(labels AS TEXT[])
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    )
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_pred)
+                          THEN LIST_TRANSFORM(
+                            TRY_CAST(y_pred AS TEXT[]),
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE TRY_CAST(y_pred AS TEXT[])
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            TRY_CAST(labels AS TEXT[]),
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE TRY_CAST(labels AS TEXT[])
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    )
+                  END
+                )
+              ) AS DOUBLE)
+            ) * TRY_CAST(weight AS DOUBLE)
+          END
+        ),
+        dfmetrics_sum((
+          TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+        ))
+      ),
+      LIST_TRANSFORM(
+        [
+          LIST_TRANSFORM(
+            dfmetrics_runs(
+              ARRAY_REVERSE_SORT(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_CONCAT(
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_true)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_true AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_true AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            ),
+                            LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(labels)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(labels AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(labels AS TEXT[])
+                              END
+                            )
+                          )
+                          ELSE LIST_DISTINCT(
+                            CASE
+                              WHEN dfmetrics_is_vector(y_pred)
+                              THEN LIST_TRANSFORM(
+                                TRY_CAST(y_pred AS TEXT[]),
+                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                  WHEN 'true'
+                                  THEN '1'
+                                  WHEN 'false'
+                                  THEN '0'
+                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                END
+                              )
+                              ELSE TRY_CAST(y_pred AS TEXT[])
+                            END
+                          )
+                        END,
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+                      ),
+                      LIST_TRANSFORM(
+                        ARRAY_INTERSECT(
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_true)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_true AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_true AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_true)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_true AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_true AS TEXT[])
+                              END
+                            )
+                          END,
+                          CASE
+                            WHEN labels IS NOT NULL
+                            THEN ARRAY_INTERSECT(
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(y_pred)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(y_pred AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(y_pred AS TEXT[])
+                                END
+                              ),
+                              LIST_DISTINCT(
+                                CASE
+                                  WHEN dfmetrics_is_vector(labels)
+                                  THEN LIST_TRANSFORM(
+                                    TRY_CAST(labels AS TEXT[]),
+                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                      WHEN 'true'
+                                      THEN '1'
+                                      WHEN 'false'
+                                      THEN '0'
+                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                    END
+                                  )
+                                  ELSE TRY_CAST(labels AS TEXT[])
+                                END
+                              )
+                            )
+                            ELSE LIST_DISTINCT(
+                              CASE
+                                WHEN dfmetrics_is_vector(y_pred)
+                                THEN LIST_TRANSFORM(
+                                  TRY_CAST(y_pred AS TEXT[]),
+                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                                    WHEN 'true'
+                                    THEN '1'
+                                    WHEN 'false'
+                                    THEN '0'
+                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                                  END
+                                )
+                                ELSE TRY_CAST(y_pred AS TEXT[])
+                              END
+                            )
+                          END
+                        ),
+                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                )
+              )
+            ),
+            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+          )
+        ],
+        LAMBDA classes : COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+      )[1]
+    )
+  END;
+COMMENT ON MACRO hamming_loss IS 'Share of the decisions, one for each row and class, that are wrong. The classes are labels, or else those in the group''s lists. An interval needs labels. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      (
+        COALESCE(
+          dfmetrics_div(
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE),
+            CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_pred)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_pred AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_pred AS TEXT[])
+                END
+              )
+            ) AS DOUBLE)
+          ),
+          0
+        ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN COALESCE(
+            dfmetrics_div(
+              CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE),
+              CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE)
+            ),
+            0
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
+    )
+  END;
+COMMENT ON MACRO samples_precision IS 'Mean over the rows of the share of a row''s predicted labels that are right. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      (
+        COALESCE(
+          dfmetrics_div(
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE),
+            CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_true)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_true AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_true AS TEXT[])
+                END
+              )
+            ) AS DOUBLE)
+          ),
+          0
+        ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN COALESCE(
+            dfmetrics_div(
+              CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE),
+              CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE)
+            ),
+            0
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
+    )
+  END;
+COMMENT ON MACRO samples_recall IS 'Mean over the rows of the share of a row''s labels that are predicted. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      (
+        COALESCE(
+          dfmetrics_div(
+            2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE),
+            CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_true)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_true AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_true AS TEXT[])
+                END
+              )
+            ) AS DOUBLE) + CAST(LENGTH(
+              LIST_DISTINCT(
+                CASE
+                  WHEN dfmetrics_is_vector(y_pred)
+                  THEN LIST_TRANSFORM(
+                    TRY_CAST(y_pred AS TEXT[]),
+                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                      WHEN 'true'
+                      THEN '1'
+                      WHEN 'false'
+                      THEN '0'
+                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                    END
+                  )
+                  ELSE TRY_CAST(y_pred AS TEXT[])
+                END
+              )
+            ) AS DOUBLE)
+          ),
+          0
+        ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN COALESCE(
+            dfmetrics_div(
+              2 * CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE),
+              CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE) + CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE)
+            ),
+            0
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
+    )
+  END;
+COMMENT ON MACRO samples_f1 IS 'Mean over the rows of a row''s F1, 2 |both| / (|y_true| + |y_pred|). A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+
+CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE AVG(
+      (
+        COALESCE(
+          dfmetrics_div(
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE),
+            CAST(LENGTH(
+              ARRAY_INTERSECT(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                ),
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              )
+            ) AS DOUBLE) + (
+              CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_true)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_true AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_true AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE) + CAST(LENGTH(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN dfmetrics_is_vector(y_pred)
+                    THEN LIST_TRANSFORM(
+                      TRY_CAST(y_pred AS TEXT[]),
+                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                        WHEN 'true'
+                        THEN '1'
+                        WHEN 'false'
+                        THEN '0'
+                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                      END
+                    )
+                    ELSE TRY_CAST(y_pred AS TEXT[])
+                  END
+                )
+              ) AS DOUBLE) - 2 * CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE)
+            )
+          ),
+          0
+        ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_sum(
+        CASE
+          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN COALESCE(
+            dfmetrics_div(
+              CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE),
+              CAST(LENGTH(
+                ARRAY_INTERSECT(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  ),
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                )
+              ) AS DOUBLE) + (
+                CAST(LENGTH(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_true AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_true AS TEXT[])
+                    END
+                  )
+                ) AS DOUBLE) + CAST(LENGTH(
+                  LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        TRY_CAST(y_pred AS TEXT[]),
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE TRY_CAST(y_pred AS TEXT[])
+                    END
+                  )
+                ) AS DOUBLE) - 2 * CAST(LENGTH(
+                  ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_true AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_true AS TEXT[])
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          TRY_CAST(y_pred AS TEXT[]),
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE TRY_CAST(y_pred AS TEXT[])
+                      END
+                    )
+                  )
+                ) AS DOUBLE)
+              )
+            ),
+            0
+          ) * TRY_CAST(weight AS DOUBLE)
+        END
+      ),
+      dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      ))
+    )
+  END;
+COMMENT ON MACRO samples_jaccard IS 'Mean over the rows of the overlap of a row''s two sets, |both| / |either|. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
