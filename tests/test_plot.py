@@ -302,3 +302,22 @@ def test_over_time_needs_a_time(data):
     for time, message in {None: "no column of dates", "g": "convert 'g'", "lable": "mean"}.items():
         with pytest.raises(ValueError, match=message):
             plot.over_time(table, time=time)
+
+
+def test_drift_ranks_columns_and_keeps_noise_small(log):
+    moved = log.with_columns(pl.col("new") + 0.3)
+    table = dm.drift(moved, log, ["old", "new"])
+    chart = plot.drift(table)
+    assert points(chart)["value"].to_list() == table["psi"].to_list()
+    assert chart.to_dict()["encoding"]["y"]["scale"]["domain"] == ["new", "old"]
+    assert plot.drift(table[:1]).to_dict()["encoding"]["x"]["scale"]["domain"] == [0, 0.25]
+    with pytest.raises(ValueError, match="did you mean 'js_distance'"):
+        plot.drift(table, "distance")
+
+
+def test_drift_by_period_is_a_heat_map_for_each_group(log):
+    table = dm.drift(log, log, {ODD: "old"}, by="g", time="day", every="1d")
+    chart = plot.drift(table, "ks")
+    assert points(chart)["value"].to_list() == table["ks"].to_list()
+    assert points(chart)["period"].to_list() == ["2024-03-01", "2024-03-02", "2024-03-03"] * 3
+    assert len(marks(chart, "rect")) == 9 and not marks(plot.drift(table.clear()), "rect")

@@ -48,7 +48,8 @@ def named(request: Mapping[str, Any], role: str) -> list[str]:
 
 def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
     """The kind of each column that the request names."""
-    question = Question(named_source("data", "duckdb"), metrics, request)
+    timeless = {name: x for name, x in request.items() if name not in ("time", "every", "window")}
+    question = Question(named_source("data", "duckdb"), metrics, timeless)
     found = {str(name): Kind.KEY for name in question.source.inputs.values()}
     found |= dict.fromkeys(named(request, "serial") + named(request, "time"), Kind.TIME)
     found |= dict.fromkeys(named(request, "per_weight") + named(request, "weight"), Kind.NUMBER)

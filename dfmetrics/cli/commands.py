@@ -19,6 +19,7 @@ from dfmetrics.cli.options import (
     Adjust,
     Definitions,
     Input,
+    Latest,
     Level,
     MetricNames,
     Output,
@@ -43,43 +44,55 @@ app = Typer(
 
 @app.command()
 @with_shared_options
-def evaluate(source: Input, question: Question, out: Output, ci: Level = None) -> None:
+def evaluate(
+    source: Input, question: Question, out: Output, ci: Level = None, latest: Latest = False
+) -> None:
     """Score each model on each slice.
 
     -m classification_report gives a row per class, and -m confusion_matrix one per pair of them.
     """
     metrics = metric_names(question.metrics)
     if not metrics or PER_CLASS.isdisjoint(metrics):
-        return _report(partial(dm.evaluate, metrics=metrics, ci=ci), source, question, out)
+        return _report(partial(dm.evaluate, metrics=metrics, ci=ci), source, question, out, latest)
     name = _per_class_name(metrics, question.request())
 
     def tabulate(data: Any, **request: Any) -> Any:
         return per_class(name, source_of(data), _one_model(request) | {"ci": ci})
 
     question.metrics = ["accuracy"]  # It reads its columns as these tables do.
-    _report(tabulate, source, question, out)
+    _report(tabulate, source, question, out, latest)
 
 
 @app.command()
 @with_shared_options
 def compare(
-    source: Input, question: Question, out: Output, ci: Level = 0.95, adjust: Adjust = None
+    source: Input,
+    question: Question,
+    out: Output,
+    ci: Level = 0.95,
+    adjust: Adjust = None,
+    latest: Latest = False,
 ) -> None:
     """Compare each model with the first, on the rows that both predicted."""
     metrics = metric_names(question.metrics)
     level = 0.95 if ci is None else ci
-    _report(partial(dm.compare, metrics=metrics, ci=level, adjust=adjust), source, question, out)
+    _report(
+        partial(dm.compare, metrics=metrics, ci=level, adjust=adjust), source, question, out, latest
+    )
 
 
-def _report(report: Callable[..., Any], source: Input, question: Question, out: Output) -> None:
+def _report(
+    report: Callable[..., Any], source: Input, question: Question, out: Output, latest: bool = False
+) -> None:
     metrics, request = metric_names(question.metrics), question.request()
     kinds = columns.kinds(metrics, request)
     with find_files(source) as files:
-        delivery = Delivery(out, [*map(Path, source.files), *(file.path for file in files.found)])
+        delivery = Delivery(out, files.paths)
         with files.open(kinds, columns.in_every_grouping(request)) as data:
             as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
             result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
-    delivery.send(result, columns.named(request, "by"))
+    period = question.time if question.every else None
+    delivery.send(result, columns.named(request, "by"), period, latest=latest)
 
 
 def _per_class_name(metrics: list[str], request: dict[str, Any]) -> str:

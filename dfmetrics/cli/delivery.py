@@ -18,7 +18,7 @@ from dfmetrics.cli.options import Output
 from dfmetrics.cli.requirements import Requirement
 
 # Our columns that say what a row is about.
-_SUBJECTS = ("slice", "query", "model", "metric", "label", "y_true", "y_pred")
+_SUBJECTS = ("slice", "query", "model", "metric", "column", "label", "y_true", "y_pred")
 _SUFFIXES = {
     ".txt": "table",
     ".csv": "csv",
@@ -44,9 +44,17 @@ class Delivery:
             raise ValueError(f"pass --format, or end --output in one of {', '.join(_SUFFIXES)}")
         self.write = WRITERS[chosen]
 
-    def send(self, result: Any, by: Sequence[str] = ()) -> None:
-        result = result.flatten()
-        keys = [name for name in result.column_names if name in (*by, *_SUBJECTS)]
+    def send(
+        self,
+        result: Any,
+        by: Sequence[str] = (),
+        period: str | None = None,
+        *,
+        latest: bool = False,
+    ) -> None:
+        """`period` names the column of periods, of which `latest` keeps only the last."""
+        result = (_latest(result, period) if latest else result).flatten()
+        keys = [name for name in result.column_names if name in (*by, period, *_SUBJECTS)]
         failures = [line for each in self.requirements for line in each.failures(result, keys)]
         content = self.write(result, keys)
         if self.path is None:
@@ -57,6 +65,14 @@ class Delivery:
             print(f"dfmetrics: {printable(line)}", file=sys.stderr)
         if failures:
             raise Exit(1)
+
+
+def _latest(result: Any, period: str | None) -> Any:
+    import pyarrow.compute as pc  # type: ignore[import-untyped, unused-ignore]
+
+    if period is None:
+        raise ValueError("--latest keeps the last period; pass --time and --every as well")
+    return result.filter(pc.equal(result[period], pc.max(result[period])))
 
 
 def check_output(path: Path, inputs: Sequence[Path]) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _MATCHES = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In)
-_OF_TEXT = (exp.StrToTime, exp.Substring, exp.Left, exp.Right, exp.Length)
+_OF_TEXT = (exp.StrToTime, exp.DPipe, exp.Substring, exp.Left, exp.Right, exp.Length)
 _YEAR_FIRST = r"\d{4}-.*"
 
 
@@ -97,7 +97,7 @@ class Expression:
             # Quotes ask for the spelling: '1.10' is not '1.1', nor '007' '7'.
             is_quoted = not is_ordered and not found & TIMES and any(map(_matches_text, uses))
             by_spelling = is_quoted or any(isinstance(use, exp.Like | exp.ILike) for use in uses)
-            is_parsed = any(isinstance(use, _OF_TEXT) for use in uses)
+            is_parsed = any(map(_reads_text, uses))
             values[name] = text if value is None or by_spelling or is_parsed else value
         return values
 
@@ -141,6 +141,11 @@ def _check_order(
 def _has_date(use: object) -> bool:
     constants = use.find_all(exp.Literal) if isinstance(use, _ORDERINGS) else []
     return any(re.match(_YEAR_FIRST, each.name) for each in constants)
+
+
+def _reads_text(use: object) -> bool:
+    is_cast = isinstance(use, exp.Cast) and use.to.is_type(*exp.DataType.TEXT_TYPES)
+    return is_cast or isinstance(use, _OF_TEXT)
 
 
 def _matches_text(use: object) -> bool:

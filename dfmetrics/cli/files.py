@@ -36,9 +36,22 @@ class Files:
     found: Sequence[File]
     scratch: Path
 
+    @property
+    def paths(self) -> list[Path]:
+        """All that an output must not overwrite, or become part of."""
+        return [*map(Path, self.options.files), *(file.path for file in self.found)]
+
     @contextmanager
     def open(self, kinds: Mapping[str, Kind], groups: Sequence[str]) -> Iterator[DuckDBPyRelation]:
         """`groups` are the columns whose values every row of the result keeps apart."""
+        with self.connected(kinds, groups) as (_, data):
+            yield data
+
+    @contextmanager
+    def connected(
+        self, kinds: Mapping[str, Kind], groups: Sequence[str]
+    ) -> Iterator[tuple[DuckDBPyConnection, DuckDBPyRelation]]:
+        """The same, with the relation's connection."""
         from dfmetrics.cli.expressions import Condition, Expression
 
         options = self.options
@@ -57,7 +70,7 @@ class Files:
             raise ValueError(f"--table is for a DuckDB file, which {files[0].name!r} is not")
         with connect(files[0].path if kind == "DuckDB" else None) as con:
             reading = _Reading(con, options, notation, where, computed, kinds, groups)
-            yield reading.read(files, kind, self.scratch)
+            yield con, reading.read(files, kind, self.scratch)
 
 
 @contextmanager
@@ -189,7 +202,10 @@ class _Reading:
             ours[name] = f"dfmetrics_computed_{number}"
             data = expression.added(data, operands[name], ours[name], self.notation)
         data = data.project(", ".join(f"{ours[name]} AS {identifier(name)}" for name in self.kinds))
-        return typed(data, self.kinds, self.notation)
+        # A feature that was cast to text is meant as categories.
+        settled = [name for name in self.computed if self.kinds[name] is Kind.FEATURE]
+        kinds = {name: kind for name, kind in self.kinds.items() if name not in settled}
+        return typed(data, kinds, self.notation)
 
     def _select(self, scan: readers.Scan, partitions: Sequence[str], *, named: bool) -> str:
         """The report's columns, then --column's, then --where's. A file's own beat partitions."""

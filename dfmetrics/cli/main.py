@@ -35,7 +35,14 @@ def _one_line(error: Exception) -> str:
 
 def _with_option_names(message: str) -> str:
     """The library's message, with `--y-true` for `y_true`. Quoted text is the user's, and stays."""
-    names = [*Request.__annotations__, "ci", "compare", "prefix"]
+    names = [
+        *Request.__annotations__,
+        "ci",
+        "compare",
+        "prefix",
+        "reference_weight",
+        "whole_reference",
+    ]
     compound = "|".join(name for name in names if "_" in name)
     argument = rf"(?<=pass )(?!a \w)(?:{'|'.join(names)})|(?<= )(?:{compound})"
     return re.sub(

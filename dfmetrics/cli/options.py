@@ -32,6 +32,10 @@ MetricNames = Annotated[
 Level = Annotated[float | None, _metric("The confidence level of intervals, such as 0.95.")]
 Adjust = Annotated[Adjustment | None, _metric("Adjust p-values for the number of slices.")]
 Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
+Time = Annotated[str | None, _in("Time", "COLUMN")("Each row's date or time.")]
+Every = Annotated[str | None, _in("Time", "LENGTH")("Give a row per period, such as 1d or 1mo.")]
+Window = Annotated[str | None, _in("Time", "LENGTH")("Use the trailing window, such as 28d.")]
+Latest = Annotated[bool, _in("Time")("Keep only the last period, as for a gate.", "--latest")]
 Where = Annotated[
     str | None, _in("Input", "SQL")("Use only these rows, such as \"day >= '2024-05-01'\".")
 ]
@@ -124,6 +128,9 @@ class Question:
     ] = None
     overall: Annotated[bool, _slice("Add the ungrouped row.", "--overall")] = False
     min_size: Annotated[int | None, _slice("Leave out slices with fewer rows.")] = None
+    time: Time = None
+    every: Every = None
+    window: Window = None
 
     def request(self) -> dict[str, Any]:
         """The keyword arguments that were given, with their lists split."""

@@ -121,6 +121,8 @@ def _time(data: DuckDBPyRelation, name: str, found: Spelling, notation: Notation
 
 def _feature(data: DuckDBPyRelation, name: str, found: Spelling, notation: Notation) -> str:
     text, found = identifier(name), found & ~Spelling.MARKER
+    if not found:
+        return unmarked(text)
     # Among whole numbers, 007 shows that they are codes.
     are_codes = Spelling.CODE in found and found in INTEGERS | Spelling.CODE
     if found in Spelling.BOOLEAN or (found in NUMBERS and not are_codes):

@@ -12,6 +12,7 @@ except ImportError as error:
 from dfmetrics.plot.curves import calibration_curve, pr_curve, roc_curve, threshold_table
 from dfmetrics.plot.matrix import confusion_matrix
 from dfmetrics.plot.periods import over_time
+from dfmetrics.plot.shifts import drift
 from dfmetrics.plot.slices import by_slice, differences
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "calibration_curve",
     "confusion_matrix",
     "differences",
+    "drift",
     "over_time",
     "pr_curve",
     "roc_curve",

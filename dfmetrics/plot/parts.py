@@ -19,7 +19,7 @@ def colour_by(field: str, names: list[str], title: str | None) -> alt.Color:
 
 
 def faceted(
-    chart: alt.LayerChart, field: str, title: str | None, columns: int = 3
+    chart: alt.Chart | alt.LayerChart, field: str, title: str | None, columns: int = 3
 ) -> alt.FacetChart:
     in_order = alt.EncodingSortField("place", op="min")
     header = alt.Header(labelFontSize=12, labelFontWeight="bold")

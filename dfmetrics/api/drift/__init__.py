@@ -1,3 +1,5 @@
 """How far columns have moved from a reference."""
 
-__all__: list[str] = []
+from dfmetrics.api.drift.report import drift
+
+__all__ = ["drift"]
