@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 
 import dfmetrics as dm
+from dfmetrics.formulas.roles import Holds
 from dfmetrics.metrics.catalogue import FAMILY_OF
 
 FULL = 10_000_000
 KEY = "g"
+LEVELS = [0.1, 0.3, 0.5, 0.7, 0.9]
 
 
 @dataclass
@@ -57,6 +59,26 @@ def probabilities(rng, rows, classes=5):
     return {"y_true": y, "y_proba": pl.Series(p / p.sum(1, keepdims=True)).arr.to_list()}
 
 
+def multilabel(rng, rows, classes=10):
+    y = rng.random((rows, classes)) < 0.2
+    columns = {"y_true": y, "y_pred": y ^ (rng.random(y.shape) < 0.1)}
+    present = pl.element().arg_true().cast(pl.Int64)
+    return {name: pl.Series(x).arr.to_list().list.eval(present) for name, x in columns.items()}
+
+
+def indicators(labels, classes=10):
+    """Lists of labels as scikit-learn takes them."""
+    return np.column_stack([labels.list.contains(each) for each in range(classes)])
+
+
+def distributions(rng, rows):
+    y = rng.uniform(1, 100, rows)
+    spread = pl.Series(
+        y[:, None] * np.sort(rng.uniform(0.7, 1.3, (rows, len(LEVELS))))
+    ).arr.to_list()
+    return {"y_true": y, "y_quantiles": spread, "y_samples": spread}
+
+
 def ranking(rng, rows, length=100):
     grades = rng.choice(4, (max(rows // length, 1), length), p=[0.85, 0.08, 0.05, 0.02])
     grades[:, 0] = 1
@@ -87,7 +109,9 @@ def kind_of(metric):
     """The function that makes a metric's inputs."""
     if FAMILY_OF[metric] == "ranking":
         return lists if metric.per_row else ranking
-    kinds = (regression, forecasts, binary, labels, probabilities, vectors)
+    if metric.holds(Holds.SAMPLES):
+        return distributions
+    kinds = (regression, forecasts, binary, labels, multilabel, probabilities, vectors)
     return ({kind.__name__: kind for kind in kinds} | {"scores": binary})[FAMILY_OF[metric]]
 
 

@@ -67,6 +67,7 @@ POLARS_DS = spelled(
     "manhattan_distance": _wide(pds.arr_l1_dist),
     "euclidean_distance": _wide(lambda a, b: pds.arr_sql2_dist(a, b).sqrt()),
 }
+POLARS = {"pearson": pl.corr, "spearman": partial(pl.corr, method="spearman")}
 # What polarbearings has for two classes only.
 TWO_CLASSES = {"accuracy", "balanced_accuracy", "mcc", "cohen_kappa"}
 
@@ -130,6 +131,11 @@ SCIKIT_LEARN = spelled(
 ) | {
     "roc_auc_ovr": partial(sk.roc_auc_score, multi_class="ovr"),
     "classification_report": _report,
+    "hamming_loss": sk.hamming_loss,
+    **{
+        f"samples_{name}": partial(getattr(sk, f"{name}_score"), average="samples", zero_division=0)
+        for name in ("precision", "recall", "f1", "jaccard")
+    },
     **{
         f"{average}_{name}": partial(getattr(sk, f"{name}_score"), average=average)
         for average in ("micro", "macro", "weighted")
@@ -172,6 +178,22 @@ def _rbp(relevance, score, k):
     return 0.1 * (relevance[np.argsort(-score)[:k]] > 0) @ 0.9 ** np.arange(k)
 
 
+def _recall_at_fpr(y, s):
+    ranked = y[np.argsort(-s)]
+    tp, fp = ranked.cumsum(), (1 - ranked).cumsum()
+    return tp[fp <= 0.01 * fp[-1] + 1e-9].max(initial=0) / tp[-1]
+
+
+def _quantile_loss(y, quantiles, levels):
+    errors = quantiles - y[:, None]
+    return np.mean(errors * ((errors > 0) - np.asarray(levels)))
+
+
+def _crps(y, samples):
+    size = samples.shape[1]
+    return 2 * _quantile_loss(y, np.sort(samples), (np.arange(size) + 0.5) / size)
+
+
 # Formulas for what no library above has.
 NUMPY = {
     "bias": lambda y, p: np.mean(p - y),
@@ -183,6 +205,12 @@ NUMPY = {
     "relative_mae": lambda y, p, base: np.sum(abs(y - p)) / np.sum(abs(y - base)),
     "interval_coverage": lambda y, low, high: np.mean((low <= y) & (y <= high)),
     "interval_score": lambda y, low, high: np.mean(high - low + 40 * abs(y - y.clip(low, high))),
+    "quantile_loss": _quantile_loss,
+    "wql": lambda y, quantiles, levels: 2 * _quantile_loss(y, quantiles, levels) / abs(y).mean(),
+    "crps": _crps,
+    "selection_rate": np.mean,
+    "prevalence": np.mean,
+    "recall_at_fpr": _recall_at_fpr,
     "lift": _on_curve(_lift),
     "recall_at_precision": _on_curve(lambda p, r, _: r[p >= 0.9].max(initial=0)),
     "precision_at_recall": _on_curve(lambda p, r, _: p[r >= 0.9].max(initial=0)),

@@ -11,7 +11,7 @@ import polars as pl
 import pytrec_eval
 
 from benchmarks import functions as f
-from benchmarks.data import KEY, labels, lists
+from benchmarks.data import KEY, indicators, labels, lists, multilabel
 from benchmarks.ours import MODES, in_duckdb, in_polars
 from benchmarks.timing import Job
 
@@ -56,6 +56,8 @@ def _expressions(mode, data, pairs, **weight):
 
 
 def _arrays(data):
+    if data.kind is multilabel:
+        return {s.name: indicators(s) if s.dtype == pl.List else s.to_numpy() for s in data.frame}
     return {
         s.name: (s.list.to_array(len(s[0])) if s.dtype == pl.List else s).to_numpy()
         for s in data.frame
@@ -175,7 +177,11 @@ def _ranx(data, pairs):
 PEERS = [
     *(
         Peer(name, spellings, partial(_expressions, mode), "weight")
-        for name, spellings in (("polarbearings", f.POLARBEARINGS), ("polars-ds", f.POLARS_DS))
+        for name, spellings in (
+            ("polarbearings", f.POLARBEARINGS),
+            ("polars-ds", f.POLARS_DS),
+            ("Polars built-in", f.POLARS),
+        )
         for mode in MODES.values()
     ),
     Peer("ClickHouse", f.CLICKHOUSE, _clickhouse),

@@ -28,6 +28,7 @@ TARGETS = {"roc_auc": 2, "average_precision": 2, "macro_f1": 10}
 OPTIONS = {"fbeta_score": {"beta": 2.0}, "tweedie_deviance": {"power": 1.5}} | {
     name: {"k": 10} for name in METRICS if name.endswith(("_at_k", "dcg", "rbp"))
 }
+OPTIONS |= {name: {"levels": data.LEVELS} for name in ("quantile_loss", "wql")}
 RANKING = ("ap", "ndcg", "reciprocal_rank", "precision_at_k", "recall_at_k")
 BINARY = ("precision_score", "recall_score", "f1_score", "specificity", "accuracy", "mcc")
 
