@@ -117,3 +117,71 @@ def test_a_gate_on_the_verdict(cli):
     assert cli(f"{line} bad,good")[0] == 0
     code, _, err = cli(f"{line} good,bad")
     assert code == 1 and "model=bad, metric=mae: verdict is worse" in err
+
+
+def test_a_dbt_model_keeps_its_ref(cli):
+    line = "sql -m mae --y-true y --y-pred p --dialect postgres --dbt-ref"
+    assert "{{ ref('predictions') }}" in cli(f"{line} predictions")[1]
+    assert "no model's name" in cli.error(f"{line} \"ref('predictions')\"")
+    assert "one input" in cli.error(f"{line} predictions sales")
+
+
+def test_a_column_for_each_class(cli):
+    truth, p = [0, 1, 2, 1], [[0.6, 0.3, 0.1], [0.5, 0.4, 0.1], [0.1, 0.2, 0.7], [0.2, 0.7, 0.1]]
+    pl.DataFrame(p, list("abc"), orient="row").with_columns(y=pl.Series(truth)).write_csv("d.csv")
+    line = "evaluate d.csv --y-true y --y-proba 2=c,0=a,1=b -m"
+    (row,) = cli.rows(f"{line} multiclass_log_loss,accuracy")
+    assert (row["multiclass_log_loss"], row["accuracy"]) == pytest.approx(
+        (sk.log_loss(truth, p), 0.75)
+    )
+    report = cli.rows(f"{line} classification_report")
+    assert [(r["label"], r["recall"], r["roc_auc"]) for r in report] == [
+        (0, 1, 1),
+        (1, 0.5, 1),
+        (2, 1, 1),
+    ]
+    assert "each class or level once" in cli.error(f"{line} accuracy --y-proba d")
+    assert "takes no --y-proba" in cli.error(f"{line} confusion_matrix")
+
+
+def test_quantiles_and_samples(cli):
+    write('y,low,high,both\n10,8,13,"[8, 13]"\n')
+    line = "evaluate d.csv --y-true y -m quantile_loss --y-quantiles"
+    for spelling in ("0.1=low,0.9=high", "both --levels 0.1,0.9"):
+        assert cli.rows(f"{line} {spelling}")[0]["quantile_loss"] == pytest.approx((0.2 + 0.3) / 2)
+    assert "not a quantile's level" in cli.error(f"{line} low=0.1")
+    (row,) = cli.rows("evaluate d.csv --y-true y -m crps --y-samples both")
+    assert row["crps"] == pytest.approx(2.5 - 5 / 4)
+
+
+def test_graded_lists_and_lists_of_labels(cli):
+    write('y,p,g\n"[a, b]","[b, a]","[3, 1]"\n[a],[c],[1]\n')
+    (row,) = cli.rows("evaluate d.csv -m list_ndcg --relevant y --ranked p --grades g")
+    assert row["list_ndcg"] == pytest.approx(sk.ndcg_score([[3, 1]], [[0, 1]]) / 2)
+    (row,) = cli.rows("evaluate d.csv -m accuracy,micro_f1 --y-true y --y-pred p")
+    assert (row["accuracy"], row["micro_f1"]) == pytest.approx((1 / 2, 2 / 3))
+    report = cli.rows("evaluate d.csv -m classification_report --y-true y --y-pred p")
+    assert [row["label"] for row in report] == ["a", "b", "c"]
+
+
+def test_a_scale_from_history(cli):
+    write("unique_id,ds,y\na,8,1\na,10,4\na,9,2\na,11,8\n", "past.csv")
+    write("unique_id,ds,cutoff,y,p\na,12,10,10,17\n")
+    line = "evaluate d.csv -m mase --y-true y --y-pred p --history past.csv"
+    for options, scale in {"": 7 / 3, "--season 2": 9 / 2, "--cutoff cutoff": 3 / 2}.items():
+        assert cli.rows(f"{line} {options}")[0]["mase"] == pytest.approx(7 / scale)
+    assert "in --history: unknown column 'p'" in cli.error(f"{line} --series p")
+    assert "is an input" in cli.error(f"{line} -o past.csv")
+
+
+def test_slices_and_intervals_of_one_run(cli):
+    write("1 0 a 1\n2 0 a 1\n3 0 a 1\n", "qrels")
+    write("1 Q0 a 1 2 x\n2 Q0 b 1 2 x\n2 Q0 a 2 1 x\n3 Q0 b 1 2 x\n", "one")
+    write("query,topic\n1,news\n2,news\n3,shop\n")
+    rows = cli.rows("run one qrels -m ap --by topic --queries d.csv --overall")
+    assert [(r["topic"], r["ap"]) for r in rows] == [("news", 0.75), ("shop", 0), (None, 0.5)]
+    write("".join(f"{q} 0 a 1\n" for q in range(30)), "qrels")
+    write("".join(f"{q} Q0 {'ab'[q % 2]} 1 2 x\n" for q in range(30)), "one")
+    (row,) = cli.rows("run one qrels -m ap --ci 0.9")
+    assert row["ap_low"] < row["ap"] == 0.5 < row["ap_high"]
+    assert "--queries" in cli.error("run one qrels --by topic")

@@ -48,10 +48,13 @@ def named(request: Mapping[str, Any], role: str) -> list[str]:
 
 def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
     """The kind of each column that the request names."""
-    timeless = {name: x for name, x in request.items() if name not in ("time", "every", "window")}
+    timeless = {name: x for name, x in request.items() if name not in ("every", "window")}
+    if "history" in request:
+        timeless["history"] = named_source("history", "duckdb")
     question = Question(named_source("data", "duckdb"), metrics, timeless)
+    times = [request[role] for role in ("serial", "time", "cutoff") if role in request]
     found = {str(name): Kind.KEY for name in question.source.inputs.values()}
-    found |= dict.fromkeys(named(request, "serial") + named(request, "time"), Kind.TIME)
+    found |= dict.fromkeys(times, Kind.TIME)
     found |= dict.fromkeys(named(request, "per_weight") + named(request, "weight"), Kind.NUMBER)
     for column, holds in question.holds:
         name = str(question.source.inputs[column.name])
@@ -73,6 +76,8 @@ def with_expressions(request: Mapping[str, Any], defined: Mapping[str, str]) -> 
     def replaced(value: Any, *, titled: bool) -> Any:
         if isinstance(value, list):
             return [replaced(each, titled=True) for each in value]
+        if isinstance(value, dict):
+            return {key: replaced(each, titled=False) for key, each in value.items()}
         if not (isinstance(value, str) and is_among(value, list(defined))):
             return value
         expression = sql(list(defined.values())[find("--column", value, list(defined))])
@@ -96,6 +101,10 @@ def with_labels(request: dict[str, Any], as_text: bool | None) -> dict[str, Any]
     request = dict(request)
     if "pos_label" in request:
         request["pos_label"] = _label(request["pos_label"], exact=as_text is None)
+    if isinstance(by_class := request.get("y_proba"), dict):
+        classes = [_label(text, exact=as_text is None) for text in by_class]
+        if not any(isinstance(each, str) for each in classes) and len({*classes}) == len(classes):
+            request["y_proba"] = dict(zip(classes, by_class.values(), strict=True))
     labels = [_label(text, exact=as_text is None) for text in request.get("labels", [])]
     if labels and not any(isinstance(label, str) for label in labels):
         request["labels"] = labels

@@ -1,6 +1,10 @@
 """The commands."""
 
+import inspect
+import re
 from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,12 +12,10 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 import dfmetrics as dm
-from dfmetrics.api.table_plans import per_class
 from dfmetrics.api.to_sql import DialectName
-from dfmetrics.backends.engines import source_of
 from dfmetrics.cli import columns
 from dfmetrics.cli.delivery import Delivery, print_bytes
-from dfmetrics.cli.engine import connect, identifier, literal
+from dfmetrics.cli.engine import connect, literal
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Adjust,
@@ -21,7 +23,6 @@ from dfmetrics.cli.options import (
     Input,
     Latest,
     Level,
-    MetricNames,
     Output,
     Prefix,
     Question,
@@ -33,6 +34,7 @@ from dfmetrics.cli.options import (
 from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
 
 PER_CLASS = {"classification_report", "confusion_matrix"}
+_MODELS = ("y_pred", "y_proba")
 
 app = Typer(
     help="Evaluate models on Parquet, CSV, JSON, Arrow, DuckDB and TREC files.",
@@ -57,9 +59,13 @@ def evaluate(
     name = _per_class_name(metrics, question.request())
 
     def tabulate(data: Any, **request: Any) -> Any:
-        return per_class(name, source_of(data), _one_model(request) | {"ci": ci})
+        table, given = getattr(dm, name), _one_model(request) | ({} if ci is None else {"ci": ci})
+        for argument in given.keys() - inspect.signature(table).parameters.keys():
+            raise ValueError(f"{name} takes no --{argument.replace('_', '-')}; leave it out")
+        return table(data, **given)
 
-    question.metrics = ["accuracy"]  # It reads its columns as these tables do.
+    # These read their columns as the tables do.
+    question.metrics = ["accuracy", "top_k_accuracy"] if question.y_proba else ["accuracy"]
     _report(tabulate, source, question, out, latest)
 
 
@@ -86,62 +92,41 @@ def _report(
 ) -> None:
     metrics, request = metric_names(question.metrics), question.request()
     kinds = columns.kinds(metrics, request)
-    with find_files(source) as files:
-        delivery = Delivery(out, files.paths)
-        with files.open(kinds, columns.in_every_grouping(request)) as data:
-            as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
-            result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
+    with ExitStack() as stack:
+        files = stack.enter_context(find_files(source))
+        past = (
+            stack.enter_context(find_files(_history(source, question)))
+            if question.history
+            else None
+        )
+        delivery = Delivery(out, files.paths + (past.paths if past else []))
+        con, data = stack.enter_context(files.connected(kinds, columns.in_every_grouping(request)))
+        if past:
+            own = {request[role]: kinds[request[role]] for role in ("series", "time", "y_true")}
+            request["history"] = con.from_arrow(past.loaded("--history", own))
+        as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
+        result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
     period = question.time if question.every else None
     delivery.send(result, columns.named(request, "by"), period, latest=latest)
+
+
+def _history(source: Input, question: Question) -> Input:
+    """It is written as the input is, but is not filtered with it."""
+    return replace(source, files=question.history or [], where=None, table=question.history_table)
 
 
 def _per_class_name(metrics: list[str], request: dict[str, Any]) -> str:
     name = next(name for name in metrics if name in PER_CLASS)
     one_grouping = all(isinstance(each, str) for each in request.get("by", []))
-    if len(metrics) > 1 or len(request.get("y_pred", [])) != 1 or not one_grouping:
+    models = [len(request[role]) for role in _MODELS if isinstance(request.get(role), list)]
+    if len(metrics) > 1 or max(models, default=1) > 1 or not one_grouping:
         raise ValueError(f"{name} takes one --y-pred, at most one --by, and no other metric")
     return name
 
 
 def _one_model(request: dict[str, Any]) -> dict[str, Any]:
-    return request | {"y_pred": request["y_pred"][0]}
-
-
-@app.command()
-@with_shared_options
-def run(
-    runs: Annotated[
-        list[Path], Argument(exists=True, dir_okay=False, help="TREC runs, the baseline first.")
-    ],
-    qrels: Annotated[Path, Argument(exists=True, dir_okay=False, help="Their judgments.")],
-    out: Output,
-    metrics: MetricNames = None,
-    per_query: Annotated[bool, Option("--per-query", help="Give a row per query.")] = False,
-    ci: Level = None,
-    adjust: Adjust = None,
-) -> None:
-    """Score a TREC run, or compare several with the first, query by query."""
-    delivery, names = Delivery(out, [*runs, qrels]), metric_names(metrics)
-    if per_query and len(runs) > 1:
-        raise ValueError("--per-query is for one run; leave it out to compare several")
-    if (adjust or ci is not None) and len(runs) == 1:
-        option = "--adjust" if adjust else "--ci"
-        raise ValueError(f"{option} is for a comparison; name two or more runs")
-    if len(set(runs)) < len(runs):
-        raise ValueError("a run is named twice; name each once")
-    with connect() as con:
-        judged = con.from_arrow(dm.read_qrels(qrels).to_arrow())
-        ranked = {str(path): con.from_arrow(dm.read_run(path).to_arrow()) for path in runs}
-        if len(runs) > 1:
-            level = 0.95 if ci is None else ci
-            scores = dm.compare_runs(ranked, judged, names, ci=level, adjust=adjust)
-        else:
-            scores = dm.evaluate_run(ranked[str(runs[0])], judged, names)
-            if not per_query:
-                means = [f"avg({name}) AS {name}" for name in map(identifier, scores.columns[1:])]
-                scores = scores.aggregate(", ".join(["count(*) AS n", *means]))
-        result = scores.to_arrow_table()
-    delivery.send(result)
+    listed = [role for role in _MODELS if isinstance(request.get(role), list)]
+    return request | {role: request[role][0] for role in listed}
 
 
 @app.command()
@@ -163,6 +148,9 @@ def install(
 def sql(
     question: Question,
     table: Annotated[str | None, Argument(help="A table, as the dialect writes it.")] = None,
+    dbt_ref: Annotated[
+        str | None, Option(metavar="NAME", help="Read this dbt model, in place of a table.")
+    ] = None,
     where: Where = None,
     definitions: Definitions = None,
     dialect: Annotated[DialectName, Option(help="The engine that will run it.")] = "duckdb",
@@ -174,7 +162,12 @@ def sql(
     """Print the SQL that creates the macros, or one SELECT that scores a table."""
     metrics, request = metric_names(question.metrics), question.request()
     request |= {} if where is None else {"where": dm.sql(where)}
-    if table is None:
+    if question.history:
+        raise ValueError("a printed query reads one table; put the scale in it, and pass --scale")
+    if table is not None and dbt_ref is not None:
+        raise ValueError("a query reads one input; leave out the table or --dbt-ref")
+    source = table if dbt_ref is None else _dbt_model(dbt_ref)
+    if source is None:
         request |= defined_columns(definitions)
         if metrics or request or compare or adjust or ci is not None or dialect != "duckdb":
             raise ValueError("these options are for a query; name the table that it reads")
@@ -187,7 +180,13 @@ def sql(
     request = columns.with_expressions(request, defined_columns(definitions))
     request = columns.with_labels(request, as_text=None)
     request |= {"dialect": dialect, "ci": ci, "compare": compare, "adjust": adjust}
-    print_bytes(f"{dm.to_sql(table, metrics, **request)}\n".encode())
+    print_bytes(f"{dm.to_sql(source, metrics, **request)}\n".encode())
+
+
+def _dbt_model(name: str) -> Any:
+    if not re.fullmatch(r"[\w.-]+", name):
+        raise ValueError(f"--dbt-ref {name!r} is no model's name; pass one such as predictions")
+    return dm.sql("SELECT * FROM {{ ref('" + name + "') }}")
 
 
 @app.command("list")

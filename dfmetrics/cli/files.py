@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dfmetrics.api.file_kinds import FileKind, kind_of
 from dfmetrics.cli import readers
@@ -46,6 +46,15 @@ class Files:
         """`groups` are the columns whose values every row of the result keeps apart."""
         with self.connected(kinds, groups) as (_, data):
             yield data
+
+    def loaded(self, option: str, kinds: Mapping[str, Kind], groups: Sequence[str] = ()) -> Any:
+        """A second input, as a PyArrow table, since it may need a connection of its own."""
+        try:
+            with self.open(kinds, groups) as rows:
+                return rows.to_arrow_table()
+        except ValueError as error:
+            problem = re.sub("--(where|table)", rf"{option}-\1", str(error))
+            raise ValueError(f"in {option}: {problem.removeprefix('dfmetrics: ')}") from None
 
     @contextmanager
     def connected(

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from dfmetrics.api.request import Request
-from dfmetrics.cli import failure_commands, page_command, time_commands  # noqa: F401
+from dfmetrics.cli import failure_commands, page_command, run_command, time_commands  # noqa: F401
 from dfmetrics.cli.commands import app
 from dfmetrics.cli.formats import printable
 from dfmetrics.errors import misuse_in

@@ -32,6 +32,7 @@ MetricNames = Annotated[
 Level = Annotated[float | None, _metric("The confidence level of intervals, such as 0.95.")]
 Adjust = Annotated[Adjustment | None, _metric("Adjust p-values for the number of slices.")]
 Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
+Groups = Annotated[list[str] | None, _in("Slices", "COLUMN,...")("Group by these columns.")]
 Time = Annotated[str | None, _in("Time", "COLUMN")("Each row's date or time.")]
 Every = Annotated[str | None, _in("Time", "LENGTH")("Give a row per period, such as 1d or 1mo.")]
 Window = Annotated[str | None, _in("Time", "LENGTH")("Use the trailing window, such as 28d.")]
@@ -104,7 +105,18 @@ class Question:
     y_true: Annotated[str | None, _column("The truth.")] = None
     y_pred: Annotated[list[str] | None, _columns("Each model's predictions.")] = None
     y_score: Annotated[list[str] | None, _columns("Each model's scores.")] = None
-    y_proba: Annotated[list[str] | None, _columns("Each model's class probabilities.")] = None
+    y_proba: Annotated[
+        list[str] | None,
+        _columns("Each model's lists of class probabilities, or one's columns: cat=p1,dog=p2."),
+    ] = None
+    y_quantiles: Annotated[
+        list[str] | None,
+        _columns("Each model's lists of quantiles, or one's columns: 0.1=q10,0.9=q90."),
+    ] = None
+    levels: Annotated[
+        list[str] | None, _in("Metrics", "LEVEL,...")("Those of the lists of quantiles.")
+    ] = None
+    y_samples: Annotated[list[str] | None, _columns("Each model's lists of samples.")] = None
     weight: Annotated[str | None, _column("Each row's weight.")] = None
     cluster: Annotated[str | None, _column("The unit of an interval, such as a user.")] = None
     serial: Annotated[str | None, _column("The time along which errors are correlated.")] = None
@@ -119,6 +131,7 @@ class Question:
     score: Annotated[list[str] | None, _columns("Each model's document scores.")] = None
     tiebreak: Annotated[str | None, _column("Orders tied documents, descending.")] = None
     relevant: Annotated[str | None, _column("Lists of relevant items.")] = None
+    grades: Annotated[str | None, _column("Lists of the relevant items' grades.")] = None
     ranked: Annotated[list[str] | None, _columns("Each model's ranked lists.")] = None
     a: Annotated[str | None, _column("The reference vectors.", "--a")] = None
     b: Annotated[list[str] | None, _columns("Each model's vectors.", "--b")] = None
@@ -131,13 +144,35 @@ class Question:
     time: Time = None
     every: Every = None
     window: Window = None
+    history: Annotated[
+        list[str] | None,
+        _in("History", "INPUT")("The training rows, which give mase and rmsse a scale."),
+    ] = None
+    history_table: Annotated[str | None, _in("History")("Its table, in a DuckDB file.")] = None
+    series: Annotated[
+        str | None, _in("History", "COLUMN")("Each row's series; by default unique_id.")
+    ] = None
+    cutoff: Annotated[
+        str | None, _in("History", "COLUMN")("The last time that a forecast knew.")
+    ] = None
+    season: Annotated[int | None, _in("History")("The steps in a season, such as 12.")] = None
 
     def request(self) -> dict[str, Any]:
         """The keyword arguments that were given, with their lists split."""
         given = {n: v for n, v in vars(self).items() if v is not None and v is not False}
         given.pop("metrics", None)
+        if given.pop("history_table", None) and not self.history:
+            raise ValueError("--history-table names a table of --history; pass that as well")
+        if self.history:
+            given = {"series": "unique_id", "time": "ds"} | given
         for name in given.keys() & {*PREDICTIONS, "labels"}:
             given[name] = split_names(given[name])
+        if self.levels:
+            given["levels"] = list(map(_level, split_names(self.levels)))
+        if any("=" in item for item in given.get("y_proba", [])):
+            given["y_proba"] = _by_key("--y-proba", given["y_proba"], str)
+        if any("=" in item for item in given.get("y_quantiles", [])):
+            given["y_quantiles"] = _by_key("--y-quantiles", given["y_quantiles"], _level)
         if self.threshold:
             given["threshold"] = _threshold(split_names(self.threshold))
         if self.by:
@@ -153,6 +188,28 @@ def _split(lists: list[str]) -> list[list[str]]:
 def split_names(lists: list[str]) -> list[str]:
     """The items of an option that takes commas and may be repeated."""
     return [item for items in _split(lists) for item in items]
+
+
+def one_grouping(by: list[str] | None) -> list[str]:
+    if by and len(by) > 1:
+        raise ValueError("this command takes one grouping; list its columns in one --by, as in a,b")
+    return split_names(by or [])
+
+
+def _level(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a quantile's level; write it like 0.9") from None
+
+
+def _by_key(option: str, items: list[str], read_key: Callable[[str], Any]) -> dict[Any, str]:
+    """One model's column for each class or level."""
+    pairs = [item.rpartition("=") for item in items]
+    found = {read_key(key.strip()): column.strip() for key, _, column in pairs if key}
+    if len(found) < len(items):
+        raise ValueError(f"{option} must give each class or level once, as KEY=COLUMN")
+    return found
 
 
 def _threshold(items: list[str]) -> float | dict[str, float]:

@@ -9,19 +9,19 @@ import dfmetrics as dm
 from dfmetrics.cli.columns import Kind
 from dfmetrics.cli.commands import app
 from dfmetrics.cli.delivery import Delivery
-from dfmetrics.cli.files import Files, find_files
+from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Every,
+    Groups,
     Input,
     Latest,
     Output,
     Time,
     Window,
+    one_grouping,
     split_names,
     with_shared_options,
 )
-
-Groups = Annotated[list[str] | None, Option(metavar="COLUMN,...", help="Group by these columns.")]
 
 
 def _of_reference(text: str, *names: str, metavar: str | None = None) -> Any:
@@ -54,7 +54,7 @@ def drift(
     ] = False,
 ) -> None:
     """Measure how far columns have moved from a reference, such as the training set."""
-    features, groups = split_names(columns), _one_grouping(by)
+    features, groups = split_names(columns), one_grouping(by)
     matched = [] if whole_reference else groups
     shared = dict.fromkeys(features, Kind.FEATURE)
     own = _kinds(groups, shared, {time: Kind.TIME, weight: Kind.NUMBER})
@@ -62,7 +62,7 @@ def drift(
     other = replace(source, files=reference, where=reference_where, table=reference_table)
     with find_files(source) as files, find_files(other) as reference_files:
         delivery = Delivery(out, [*files.paths, *reference_files.paths])
-        known = _loaded(reference_files, theirs, matched)
+        known = reference_files.loaded("--reference", theirs, matched)
         with files.connected(own, groups) as (con, data):
             result = dm.drift(
                 data,
@@ -80,26 +80,9 @@ def drift(
     delivery.send(result, groups, time if every else None, latest=latest)
 
 
-def _one_grouping(by: list[str] | None) -> list[str]:
-    if by and len(by) > 1:
-        raise ValueError("this command takes one grouping; list its columns in one --by, as in a,b")
-    return split_names(by or [])
-
-
 def _kinds(groups: list[str], *others: dict[Any, Kind]) -> dict[str, Kind]:
     """Of the columns that were named."""
     found = dict.fromkeys(groups, Kind.KEY)
     for kinds in others:
         found |= {name: kind for name, kind in kinds.items() if name is not None}
     return found
-
-
-def _loaded(reference: Files, kinds: dict[str, Kind], groups: list[str]) -> Any:
-    """A query has one connection, and each input may need its own, so this one goes to memory."""
-    try:
-        with reference.open(kinds, groups) as rows:
-            return rows.to_arrow_table()
-    except ValueError as error:
-        problem = str(error).removeprefix("dfmetrics: ").replace("--where", "--reference-where")
-        problem = problem.replace("--table", "--reference-table")
-        raise ValueError(f"in --reference: {problem}") from None
