@@ -1,1 +1,57 @@
 """The command that writes a page."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import dfmetrics as dm
+from dfmetrics.cli import columns
+from dfmetrics.cli.commands import app
+from dfmetrics.cli.delivery import check_output, print_bytes, replace_file
+from dfmetrics.cli.files import find_files
+from dfmetrics.cli.options import (
+    Input,
+    Level,
+    Question,
+    metric_names,
+    split_names,
+    with_shared_options,
+)
+
+Features = Annotated[
+    list[str] | None,
+    Option(
+        help="Look for the worst slices of these.", metavar="COLUMN,...", rich_help_panel="Slices"
+    ),
+]
+Page = Annotated[
+    Path, Option("--output", "-o", help="The HTML file to write.", rich_help_panel="Output")
+]
+Title = Annotated[str, Option(help="The page's heading.", rich_help_panel="Output")]
+
+
+@app.command()
+@with_shared_options
+def report(
+    source: Input,
+    question: Question,
+    output: Page,
+    features: Features = None,
+    title: Title = "Model report",
+    ci: Level = 0.95,
+) -> None:
+    """Write one HTML page on how the models do, and print its verdict."""
+    metrics, request = metric_names(question.metrics), question.request()
+    names = split_names(features) if features else None
+    kinds = columns.kinds(metrics, request)
+    for name in names or []:
+        kinds[name] = max(columns.Kind.FEATURE, kinds.get(name, columns.Kind.KEY))
+    with find_files(source) as files:
+        check_output(output, [*map(Path, source.files), *(file.path for file in files.found)])
+        with files.open(kinds, groups=[]) as data:
+            as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
+            request = columns.with_labels(request, as_text) | {"ci": 0.95 if ci is None else ci}
+            page = dm.report(data, metrics, features=names, title=title, **request)
+    replace_file(output.resolve(), page.html.encode())
+    print_bytes(f"{page.verdict}\n".encode())

@@ -1,3 +1,5 @@
-"""One page that shows how a model does."""
+"""One page that shows how a model does. It lays out what the public functions give."""
 
-__all__: list[str] = []
+from dfmetrics.page.document import Report, report
+
+__all__ = ["Report", "report"]
