@@ -11,15 +11,10 @@ from sklearn import metrics
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
 import dfmetrics as dm
-from dfmetrics import define
+from dfmetrics import plot
 from tests.failures import KINDS, as_polars
 
 LABELS = {"y_true": "y", "y_pred": "flag"}
-
-
-@define.metric(low=0, high=1, better="neither")
-def selection_rate(y_pred: define.Binary):
-    return define.mean(y_pred)
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +38,7 @@ def test_agrees_with_fairlearn(people, kind, weight):
         "f1_score": metrics.f1_score,
     }
     data = KINDS[kind](people)
-    result = dm.disparity(
-        data, [selection_rate, *list(theirs)[1:]], by="group", weight=weight, **LABELS
-    )
+    result = dm.disparity(data, list(theirs), by="group", weight=weight, **LABELS)
     assert type(result) is type(data)
     result, table = as_polars(result), people.to_pandas()
     weights = {"sample_weight": table["w"]} if weight else {}
@@ -182,3 +175,12 @@ def test_refusals(people, request_, message):
         dm.disparity(people, **request)
     with pytest.raises((ValueError, duckdb.Error), match=f"dfmetrics: .*{message}"):
         dm.disparity(KINDS["duckdb"](people), **request).fetchall()
+
+
+@pytest.mark.parametrize("ratio", [False, True])
+def test_plot(people, ratio):
+    result = dm.disparity(people, "recall", by="group", **LABELS)
+    points = plot.disparity(result, ratio=ratio).data["values"]
+    ends = ("ratio", "ratio_low", "ratio_high") if ratio else ("difference", "low", "high")
+    drawn = [(point["group"], point["value"], point["low"], point["high"]) for point in points]
+    assert drawn == result.select("group", *ends).rows()

@@ -6,10 +6,11 @@ from decimal import Decimal
 import numpy as np
 import polars as pl
 import pytest
+import vl_convert
 from sklearn import metrics
 
 import dfmetrics as dm
-from dfmetrics import define
+from dfmetrics import define, plot
 from dfmetrics.api.failures import census, scoring
 from tests.failures import KINDS, as_polars
 
@@ -228,6 +229,15 @@ def test_a_computed_feature_and_rows_that_the_metric_drops(visits, kind):
         found["n"][0],
         pytest.approx(found["value"][0]),
     )
+
+
+def test_plot(visits):
+    found = dm.find_slices(visits.rename({"age": "<b>"}), "mae", **ERRORS | {"features": ["<b>"]})
+    chart = plot.weak_slices(found)
+    assert [point["low"] for point in chart.data["values"]] == found["low"].to_list()
+    assert "<b>" not in chart.to_json()
+    assert "59 (20.0%)" in vl_convert.vegalite_to_svg(chart.to_json())
+    assert "No weak slice" in vl_convert.vegalite_to_svg(plot.weak_slices(found.clear()).to_json())
 
 
 def test_only_small_tables_come_back(visits, monkeypatch):

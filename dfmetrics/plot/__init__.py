@@ -10,6 +10,7 @@ except ImportError as error:
     raise ImportError('dfmetrics: plots need Altair; pip install "dfmetrics[plot]"') from error
 
 from dfmetrics.plot.curves import calibration_curve, pr_curve, roc_curve, threshold_table
+from dfmetrics.plot.failures import disparity, weak_slices
 from dfmetrics.plot.matrix import confusion_matrix
 from dfmetrics.plot.periods import over_time
 from dfmetrics.plot.shifts import drift
@@ -20,9 +21,11 @@ __all__ = [
     "calibration_curve",
     "confusion_matrix",
     "differences",
+    "disparity",
     "drift",
     "over_time",
     "pr_curve",
     "roc_curve",
     "threshold_table",
+    "weak_slices",
 ]

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dfmetrics.backends.source import Source
-from dfmetrics.backends.sql.named import NamedSource
-from dfmetrics.backends.sql.printer import Printer, identifier
 from dfmetrics.backends.sql.templates import Dialect
 from dfmetrics.ir.datatypes import Kind
 from dfmetrics.ir.functions import text
@@ -20,6 +18,10 @@ _POLARS = Dialect("duckdb", {Op.IS_NAN: "({0} = CAST('NaN' AS DOUBLE))"})
 
 def as_sql(source: Source, test: Term) -> str:
     """It is printed from the very term that chose the slice's rows."""
+    # These load sqlglot, which `import dfmetrics` must not wait for.
+    from dfmetrics.backends.sql.named import NamedSource
+    from dfmetrics.backends.sql.printer import Printer, identifier
+
     dialect = source.dialect if isinstance(source, NamedSource) else _POLARS
     constants: Sequence[object] = [each.value for each in everywhere(Literal, test)]
     small = all(abs(each) < 2**31 for each in constants if isinstance(each, float))
