@@ -121,6 +121,19 @@ def test_a_rare_class_in_a_users_metrics(recall):
     assert_honest(columns, profit, truth, y_pred="p", amount="amount")
 
 
+@pytest.mark.parametrize("high", [1, None])
+def test_a_value_that_may_truly_be_at_its_bound(high):
+    @define.metric(low=0, high=high, better="lower")
+    def gap(y_true: define.Binary, y_pred: define.Number):
+        return abs(define.mean(y_pred, where=y_true) - define.mean(y_pred, where=~y_true))
+
+    rng = np.random.default_rng(10)
+    frame = pl.DataFrame({"g": KEY, "y": rng.random(SIZE) < 0.5, "p": rng.random(SIZE)})
+    out = dm.evaluate(frame, gap, y_true="y", y_pred="p", by="g", ci=0.95)
+    assert (out["gap_low"] == 0).mean() >= 0.92
+    assert out["gap_high"].max() < 0.7
+
+
 def test_the_bias_of_many_small_classes_is_allowed_for():
     """Macro F1 is too low by more than its standard error here."""
     rng, classes, rows = np.random.default_rng(7), 1000, 8000

@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.weightstats import DescrStatsW
 
 import dfmetrics as dm
 from benchmarks.coverage import EASY, outcomes
@@ -126,6 +127,11 @@ SMOOTH = [
 ]
 
 
+def pearson(y, p, w):
+    """The shared oracle repeats rows, and so takes whole weights only."""
+    return DescrStatsW(np.column_stack([y, p]), w).corrcoef[0, 1]
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
 @pytest.mark.parametrize(("sample", "call"), SMOOTH, ids=str)
 def test_variance_is_that_of_the_oracles_derivatives(sample, call):
@@ -136,7 +142,7 @@ def test_variance_is_that_of_the_oracles_derivatives(sample, call):
     )
 
     def nudged(row, step):
-        return AGGREGATE[call.name](
+        return (AGGREGATE | {"pearson": pearson})[call.name](
             *columns, w * (1 + step * (np.arange(16) == row)), **call.options
         )
 
@@ -360,6 +366,16 @@ def test_a_class_that_is_not_there_is_not_vouched_for(local):
     assert one_class.row(0)[-2:] == no_positive.row(0)[-2:] == (None, None)
     *_, value, _, high = local.evaluate(frame, "macro_f1", labels=[0, 1, 2], **request).row(0)
     assert high > value + 1 / 3
+
+
+def test_a_value_outside_its_declared_range_has_no_interval(local):
+    @define.metric(low=0, high=1, better="higher")
+    def percent(y_pred: define.Number):
+        return 100 * define.mean(y_pred)
+
+    assert (
+        local.evaluate(predictions(50), percent, y_pred="old", ci=0.95).row(0)[-2:] == (None,) * 2
+    )
 
 
 def test_five_wins_out_of_five_are_not_proof(local):

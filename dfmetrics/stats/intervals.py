@@ -83,9 +83,13 @@ def _by_student(found: Evidence, scale: Scale, level: Level) -> tuple[Term, Term
 
     # A loss that comes from a few rows has as many degrees of freedom as a count of them.
     freedom = greatest(least(freedom, distance**2 / variance), LEAST_FREEDOM)
-    # The interval is symmetric in the logarithm of the distance, which suits a skewed loss.
-    stretch = exp(clip(student_quantile(level.z, freedom) * sqrt(variance) / distance, 0, 300))
-    near, far, sound = distance / stretch, distance * stretch, sound & (distance > 0)
+    t = student_quantile(level.z, freedom)
+    margin = t * sqrt(variance)
+    # The interval is symmetric in the logarithm of the distance, which suits a skewed loss. That
+    # fails within a margin of the bound, where the size of a gap between two means may lie.
+    stretch = exp(clip(margin / distance, 0, 100))
+    near = when(margin < distance, distance / stretch, 0)
+    far, sound = least(distance * stretch, distance + t * margin), sound & (distance > 0)
     if math.isfinite(scale.low):
         return scale.low + near, scale.low + far, sound
     return scale.high - far, scale.high - near, sound
@@ -98,18 +102,24 @@ def _within_bounds(found: Evidence, scale: Scale, level: Level) -> tuple[Term, T
     spread, raw, unseen = p * (1 - p), found.variance / width**2, found.unseen / width**2
     variance, t = _unbiased(raw, size), student_quantile(z, _freedom(found))
 
-    observed = t**2 * (variance + unseen) / greatest(spread, sqrt(unseen))
+    # A proportion's spread is never under its standard error, so nor is this one.
+    observed = t**2 * (variance + unseen) / greatest(spread, sqrt(raw + unseen))
     # A few rows often vary less than all would. So one more is taken to lie half the range away,
     # though that never makes them vary more than a proportion.
     cautious = z**2 * least((variance + (0.5 / found.rows) ** 2) / spread, 1 / found.trials)
     at_bound = spread < ROUNDING
     is_proportion = abs(raw * size - spread) < 1e-7 * spread
     pull = when(is_proportion, z**2 / size, greatest(observed, cautious))
-    pull = when(at_bound, z**2 * sqrt(unseen + 1 / size**2), pull)
+    pull = when(at_bound, z**2 * sqrt(raw + unseen + 1 / size**2), pull)
 
     half = sqrt(pull * spread + pull**2 / 4)
     low, high = ((p + pull / 2 + sign * half) / (1 + pull) for sign in (-1, 1))
-    sound = size > when(at_bound | is_proportion, 0, LEAST_SIZE)
+    # Only of a proportion is it sure that a value near a bound rules the bound out.
+    margin = when(is_proportion, 0, t * sqrt(variance))
+    low, high = when(margin < p, low, 0), when(margin < 1 - p, high, 1)
+    # A value outside its declared range shows that the range is wrong.
+    in_range = abs(scale.low + width * p - found.value) < 1e-9 * width
+    sound = in_range & (size > when(at_bound | is_proportion, 0, LEAST_SIZE))
     return scale.low + width * clip(low, 0, p), scale.low + width * clip(high, p, 1), sound
 
 
