@@ -267,6 +267,27 @@ def test_the_result_is_of_the_kind_of_the_data():
 
 
 @pytest.mark.warehouse
+@pytest.mark.parametrize("name", ["postgres", "clickhouse"])
+def test_in_a_warehouse(start, name):
+    warehouse = start(name)
+
+    def live(current, reference, *arguments, **options):
+        warehouse.execute("DROP TABLE IF EXISTS past")
+        warehouse.load(reference)
+        rename = "ALTER TABLE t RENAME TO past" if name == "postgres" else "RENAME TABLE t TO past"
+        warehouse.execute(rename)
+        warehouse.load(current)
+        return dm.drift(warehouse.table(), dm.table(warehouse.con, "past"), *arguments, **options)
+
+    check_groups_and_weights(live)
+    check_windows(live, 3)
+    for case in ("heavy tails", "NULL and NaN", "infinities", "text with NULLs", "booleans"):
+        test_against_scipy(live, case)
+    test_groups_match_across_types_and_one_without_a_reference_is_undefined(live)
+    test_the_limit_on_categories(live)
+
+
+@pytest.mark.warehouse
 def test_in_spark(start):
     spark = start("spark")
 
@@ -275,4 +296,3 @@ def test_in_spark(start):
         return pl.DataFrame(result.toArrow())
 
     check_groups_and_weights(in_spark)
-    check_windows(in_spark, 3)

@@ -68,18 +68,21 @@ def distances(current: Counted, reference: Bins) -> tuple[Table, dict[str, Term]
         largest_gap=ALL_ROWS.max(when(share < 0, 0) if current.gap is None else current.gap),
     )
 
+    # Where a join finds no match, ClickHouse gives 0 for NULL.
+    has_reference = all_bins > 0
+
     def of_the_rest(amount: Term) -> Term:
         """Exactly 0 if no bin is left, and NULL if the reference has none."""
-        return when(present(all_bins), when(visited < all_bins, amount, 0))
+        return when(has_reference, when(visited < all_bins, amount, 0))
 
     divergence_in_all = divergence + of_the_rest((1 - covered) / 2)
     return table.join(whole, reference.keys), {
         "n": rows.apply(Op.INTEGER),
         "psi": psi + of_the_rest(all_if_empty - if_empty),
-        "js_distance": when(present(all_bins), sqrt(clip(divergence_in_all, 0, 1))),
+        "js_distance": when(has_reference, sqrt(clip(divergence_in_all, 0, 1))),
         "ks": when(value_bins > 0, gap),
         "null_rate": nulls,
-        "reference_null_rate": expected_nulls,
+        "reference_null_rate": when(has_reference, expected_nulls),
     }
 
 
