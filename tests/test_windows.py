@@ -79,7 +79,9 @@ def midnights(result):
     return counts(result.with_columns(start))
 
 
-def test_every_engine_cuts_the_same_periods(local):
+def test_every_engine_cuts_the_same_periods(reports):
+    if getattr(reports, "dialect", "") == "bigquery":
+        pytest.skip("the evaluator's tables hold no timestamps; see the test of dates")
     last = datetime(2024, 3, 31, 23, 59, 59, 999_999)
     frame = events(datetime(2024, 1, 31, 13, 45), last, datetime(2024, 4, 1), None)
     cases = {
@@ -90,9 +92,15 @@ def test_every_engine_cuts_the_same_periods(local):
         ("7mo", None): [((2023, 9, 1), 2), ((2024, 4, 1), 1)],
     }
     for (every, window), periods in cases.items():
-        found = local.evaluate(frame, **MAE, every=every, window=window)
+        found = reports.evaluate(frame, **MAE, every=every, window=window)
         wanted = [(datetime(*start), n) for start, n in periods]
         assert midnights(found) == [*wanted, (None, 1)], every
+
+
+def test_every_engine_cuts_dates_into_months(reports):
+    frame = events(date(1969, 12, 31), date(1970, 1, 1), date(1970, 1, 31), date(1970, 2, 1))
+    found = reports.evaluate(frame, **MAE, every="1mo", window="2mo")
+    assert found["n"].to_list() == [1, 3, 3]
 
 
 def test_first_windows_are_partial_and_empty_days_have_no_row(local):

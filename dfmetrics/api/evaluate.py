@@ -71,7 +71,8 @@ def evaluation(question: Question, ci: float | None) -> Any:
     level = None if ci is None else confidence(question, ci)
     for argument in {"cluster", "serial"} & question.request.keys() if ci is None else ():
         raise ValueError(f"dfmetrics: {argument} changes only intervals; pass ci as well")
-    titles = metric_titles([spec.title for spec in question.specs], intervals=ci is not None)
+    ends = [""] if ci is None else ["", "_low", "_high"]
+    titles = metric_titles([spec.title for spec in question.specs], [ends] * len(question.specs))
     layout = Layout.of(question)
 
     def plan(keys: list[str]) -> list[Table]:
@@ -99,12 +100,13 @@ def confidence(question: Question, ci: float) -> float:
     return constant(ci, "ci", "(0, 1)")
 
 
-def metric_titles(titles: list[str], *, intervals: bool) -> list[list[str]]:
-    """Each metric's columns. A title that is also one of our own columns gets a suffix."""
-    ends = ("", "_low", "_high") if intervals else ("",)
-    columns = [
-        [t + end for end in ends] for t in distinct_names(["model", "n", "n_dropped"], titles)
-    ]
+def metric_titles(titles: list[str], ends: list[list[str]]) -> list[list[str]]:
+    """Each metric's columns, one for each of its `ends`.
+
+    A title that is also one of our own columns gets a suffix.
+    """
+    distinct = distinct_names(["model", "n", "n_dropped"], titles)
+    columns = [[title + end for end in own] for title, own in zip(distinct, ends, strict=True)]
     names = [name.lower() for each in columns for name in each]
     for name in (name for name in names if names.count(name) > 1):
         raise ValueError(f"dfmetrics: {name!r} is a title and the end of an interval; change it")

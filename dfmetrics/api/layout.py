@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from dfmetrics.api.groupings import Grouping
 from dfmetrics.api.periods import Periods, periods_of
-from dfmetrics.api.question import Question
+from dfmetrics.api.question import Model, Question
 from dfmetrics.api.whole_input import findings, refusing
+from dfmetrics.backends.source import Source
 from dfmetrics.ir.functions import when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Order
@@ -47,46 +48,78 @@ def _has_small_states(question: Question) -> bool:
     return question.per is None and question.serial is None and not ordered
 
 
+class Grouped(Protocol):
+    """What a layout needs of a question."""
+
+    source: Source
+    groupings: list[Grouping]
+    sliced: bool
+    min_size: float
+    models: list[Model]
+
+
 class Layout:
-    def __init__(self, question: Question, rows: Table, periods: Periods | None = None) -> None:
+    def __init__(self, question: Grouped, rows: Table, periods: Periods | None = None) -> None:
         self.question, self.rows, self.periods = question, rows, periods
         self.keys = key_titles(question.groupings, periods)
-        # The rows to sample. Where windows can merge their periods' totals, `lines` makes them.
-        self.sampled, self._merges = rows, False
-        if periods is not None and periods.span > 1:
-            self._merges = _has_small_states(question)
-            self.sampled = rows if self._merges else periods.in_windows(rows)
-        self.has_builtins = rows.has_builtins and not self._merges
         self.line, self.grouping = rows.fresh("line_number"), rows.fresh("grouping_number")
         self.slice = rows.fresh("slice_name")
         # Our name for each titled column of a line.
         self.names: dict[str, str] = {}
         self.line_count = 0
+        # The rows to sample, and whether `lines` is to merge their periods' states into windows.
+        self.sampled, self._merges = rows, False
         self._confusions: dict[Classes, Confusion[Table]] = {}
 
     @classmethod
     def of(cls, question: Question) -> Layout:
-        """Reads the question's rows, with their periods if it asks for any."""
+        """Reads the question's rows, with their periods and windows if it asks for any."""
         times = map(question.request.get, ("time", "every", "window"))
         periods = periods_of(question.source, *times)
-        return cls(question, question.read(), periods)
+        layout = cls(question, question.read(), periods)
+        if periods is not None and periods.span > 1:
+            layout._merges = _has_small_states(question)
+            layout.sampled = layout.rows if layout._merges else periods.in_windows(layout.rows)
+        return layout
+
+    @property
+    def has_builtins(self) -> bool:
+        return self.rows.has_builtins and not self._merges
 
     def lines(self, rows: Table, keys: list[str], lines: list[Line], first: int = 0) -> Table:
         """Computes all lines in one plan, side by side, and then gives each its own row."""
-        self.names = self.names or {title: rows.fresh(f"{title}_result") for title in lines[0]}
-        self.line_count = first + len(lines)
         planner, lines = self._planner(rows, keys, lines)
-        numbers = [lift(first + number) for number in range(len(lines))]
-        columns = {name: [line[title] for line in lines] for title, name in self.names.items()}
         if len(lines) == 1:
-            own = {name: term for name, (term,) in (columns | {self.line: numbers}).items()}
-            table = planner.summarise(own)
+            table = planner.summarise(self._named(lines, first)[0])
         else:
-            table = _one_row_each(planner, columns | {self.line: numbers})
+            computed = {
+                term: rows.column_for(term, f"{title}_of_line")
+                for line in lines
+                for title, term in line.items()
+                if not isinstance(term, Literal)
+            }
+            table = planner.summarise({column.name: term for term, column in computed.items()})
+            lines = [{title: computed.get(x, x) for title, x in line.items()} for line in lines]
+            table = one_row_each(table, keys, self._named(lines, first))
         self._confusions = planner.confusions | self._confusions
-        if self.question.min_size:
-            table = table.where(Column(self.names["n"]) >= self.question.min_size)
-        return table
+        return self._large_enough(table)
+
+    def arranged(self, keys: list[str], table: Table, lines: list[Line]) -> Table:
+        """The same for lines whose terms are in the columns of a table with a row per group."""
+        return self._large_enough(one_row_each(table, keys, self._named(lines, 0)))
+
+    def _named(self, lines: list[Line], first: int) -> list[Line]:
+        """The lines under our names, with their numbers."""
+        self.names = self.names or {title: self.rows.fresh(f"{title}_result") for title in lines[0]}
+        self.line_count = first + len(lines)
+        return [
+            {name: line[title] for title, name in self.names.items()} | {self.line: lift(number)}
+            for number, line in enumerate(lines, first)
+        ]
+
+    def _large_enough(self, table: Table) -> Table:
+        smallest = self.question.min_size
+        return table.where(Column(self.names["n"]) >= smallest) if smallest else table
 
     def _planner(
         self, rows: Table, keys: list[str], lines: list[Line]
@@ -133,26 +166,20 @@ class Layout:
         return question.source.finish(table, self.keys | titled, list(dict.fromkeys(order)))
 
 
-def _one_row_each(planner: Planner[Table], columns: Mapping[str, Sequence[Term]]) -> Table:
-    """`columns` has each column's term for each line."""
-    rows = planner.rows
-    computed = {
-        term: rows.column_for(term, name.removesuffix("_result") + "_of_line")
-        for name, terms in columns.items()
-        for term in terms
-        if not isinstance(term, Literal)
-    }
-    table = planner.summarise({column.name: term for term, column in computed.items()})
-    copy = Column(rows.fresh("copy_number"))
+def one_row_each(table: Table, keys: list[str], lines: Sequence[Line]) -> Table:
+    """A row for each line, from each row of the table. A line has each new column's term."""
+    if len(lines) == 1:
+        return table.select(keys, lines[0])
+    copy = Column(table.fresh("copy_number"))
 
     def pick(terms: Sequence[Term], start: int = 0) -> Term:
         """Each copy's own term, by halves, since engines limit an expression's depth."""
         if len(set(terms)) == 1:
-            return computed.get(terms[0], terms[0])
+            return terms[0]
         half = len(terms) // 2
         return when(
             copy < start + half, pick(terms[:half], start), pick(terms[half:], start + half)
         )
 
-    table = table.repeat(copy.name, len(next(iter(columns.values()))))
-    return table.select(planner.keys, {name: pick(terms) for name, terms in columns.items()})
+    columns = {name: pick([line[name] for line in lines]) for name in lines[0]}
+    return table.repeat(copy.name, len(lines)).select(keys, columns)

@@ -42,17 +42,19 @@ class Periods:
         """Those that `in_windows` reads."""
         return [column.name for column in (self.start, self.seconds) if column is not None]
 
-    def in_windows(self, table: T) -> T:
+    def in_windows(self, table: T, calendar: T | None = None) -> T:
         """Each row once for each window that holds it, with `start` that of its last period.
 
-        A window ends at each period in which the table has a row. Rows with no time stay apart.
+        A window ends at each period in which `calendar`, or else the table, has a row. Rows with
+        no time stay apart.
         """
         if self.seconds is None:
             return table
         # Rounded, since months differ in length.
         elapsed = self.seconds.apply(Op.NUMBER) - self.every.origin
         number, held = floor(elapsed / self.every.seconds + 0.5), table.fresh("period_number")
-        ends = table.group(self.columns, {table.fresh("period_rows"): ALL_ROWS.sum(1)})
+        count = {table.fresh("period_rows"): ALL_ROWS.sum(1)}
+        ends = (calendar or table).group(self.columns, count)
         ends, back = _counted(ends, self.span)
         ends = ends.where((back < self.span) & (present(self.seconds) | back.eq(0)))
         windows = ends.select([self.start.name], {held: number - back})

@@ -15,7 +15,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from dfmetrics.ir.functions import coalesce
 from dfmetrics.ir.nodes import rewriter
-from dfmetrics.ir.stages import ALL_ROWS, Classes, Count
+from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, Reducer
 from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.class_table import ClassTable, Confusion, class_table
 from dfmetrics.plan.merging import Merger, Unmergeable
@@ -23,7 +23,7 @@ from dfmetrics.plan.names import Names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import T
 
-__all__ = ["States", "Unmergeable"]
+__all__ = ["States", "Unmergeable", "merged", "planner_of"]
 
 
 class States:
@@ -47,7 +47,7 @@ class States:
         self.outputs = {name: merger.merged(term) for name, term in outputs.items()}
         # The columns of that table, by what each holds.
         self.cells, self.centres, self.totals = merger.cells, merger.centres, merger.totals
-        self._squares = merger.squares
+        self.squares = merger.squares
 
     def of_one_cell(self) -> dict[Column, Term]:
         """The centres and totals, as terms over the rows of one group and cell."""
@@ -64,14 +64,11 @@ class States:
     def coarser(self, states: T, keys: Sequence[str]) -> T:
         """States for fewer keys, in fewer rows. Those with different centres stay apart."""
         by = [*self._with_cells(keys), *(column.name for column in self.centres.values())]
-        merged = {column: states.fresh(column.name) for column in self.totals.values()}
-        totals = {merged[c]: ALL_ROWS.aggregate(total.how, c) for total, c in self.totals.items()}
-        # In ClickHouse a total cannot take the name of the column that it reads.
-        return states.group(by, totals).select(by, {c.name: Column(n) for c, n in merged.items()})
+        return merged(states, by, {column: total.how for total, column in self.totals.items()})
 
     def planner(self, states: T, keys: Sequence[str]) -> Planner[T]:
         """It computes `outputs`, and any terms that are made of them."""
-        return _StatePlanner(states, keys, self._squares)
+        return planner_of([self], states, keys)
 
     def results(self, states: T, keys: Sequence[str]) -> T:
         """The outputs, in one row for each value of `keys`."""
@@ -79,6 +76,20 @@ class States:
 
     def _with_cells(self, keys: Sequence[str]) -> list[str]:
         return list(dict.fromkeys([*keys, *(column.name for column in self.cells.values())]))
+
+
+def merged(table: T, keys: Sequence[str], reducers: Mapping[Column, Reducer]) -> T:
+    """One row for each value of `keys`, in which these columns keep their names."""
+    # In ClickHouse a total cannot take the name of the column that it reads.
+    names = {column: table.fresh(column.name) for column in reducers}
+    totals = {names[column]: ALL_ROWS.aggregate(how, column) for column, how in reducers.items()}
+    return table.group(keys, totals).select(keys, {c.name: Column(n) for c, n in names.items()})
+
+
+def planner_of(several: Sequence[States], table: T, keys: Sequence[str]) -> Planner[T]:
+    """For a table that has the columns of several states side by side."""
+    squares = {stage: term for states in several for stage, term in states.squares.items()}
+    return _StatePlanner(table, keys, squares)
 
 
 class _StatePlanner(Planner[T]):

@@ -1,3 +1,6 @@
-"""Metrics over time: trailing windows, and summaries that merge."""
+"""Summaries: small tables of totals that merge, and from which metrics can be read later."""
 
-__all__: list[str] = []
+from dfmetrics.api.over_time.rollup import rollup
+from dfmetrics.api.over_time.summarize import summarize
+
+__all__ = ["rollup", "summarize"]
