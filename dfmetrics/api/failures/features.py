@@ -28,27 +28,30 @@ class Feature:
     column: Column
     # Rows are grouped by this: the column itself, whose parts go by their text, or a part's number.
     key: Term
+    # How many values the key has.
+    size: int
     conditions: list[Condition]
 
 
 def feature(title: str, column: Column, census: Census, bins: int) -> Feature:
     assert column.dtype is not None
-    kind, values = column.dtype.kind, census.quantiles
+    kind = column.dtype.kind
     if kind in INTEGERS and census.distinct <= bins:
-        key, conditions = _few_integers(title, column, values)
+        key, conditions = _few_integers(title, column, census.quantiles)
     elif kind in INTEGERS | FRACTIONAL:
         key, conditions = _numbers(title, column, census, bins)
-    elif values:
-        key, conditions = _times(title, column, values)
+    elif census.quantiles:
+        key, conditions = _times(title, column, census.quantiles)
     else:
         key, conditions = _values(title, column, census)
     if census.has_null:
         part = None if key is column else 0
         conditions.append(Condition(f"{title} is null", ~present(column), (part,)))
         key = key if key is column else when(present(column), key, 0)
+    values = census.distinct + census.has_null + census.has_nan
+    size = values if key is column else sum(len(each.parts) == 1 for each in conditions) + 1
     # What all rows share sets no slice apart.
-    varies = census.distinct + census.has_null + census.has_nan > 1
-    return Feature(column, key, conditions if varies else [])
+    return Feature(column, key, size, conditions if values > 1 else [])
 
 
 def _values(title: str, column: Column, census: Census) -> tuple[Term, list[Condition]]:

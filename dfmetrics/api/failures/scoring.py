@@ -14,7 +14,8 @@ from dfmetrics.api.whole_input import findings, refusing
 from dfmetrics.backends.fetch import fetch
 from dfmetrics.ir.functions import coalesce, greatest, sqrt, text, when
 from dfmetrics.ir.stages import ALL_ROWS
-from dfmetrics.ir.terms import ZERO, Column, Term, lift
+from dfmetrics.ir.terms import FALSE, ZERO, Column, Term, lift
+from dfmetrics.plan.many_groupings import merged_groupings, shared_states
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import Table
 from dfmetrics.stats.evidence import Evidence, PairedEvidence, evidence, paired_evidence
@@ -100,14 +101,12 @@ class Scorer:
         rows = rows.add({key.name: f.key for f, key in keys.items() if key is not f.key})
         names = [rows.fresh(f"score_{field}") for field in Score._fields]
         number, shown = rows.fresh("grouping_number"), {f: rows.fresh("part_shown") for f in used}
-        tables = [rows.select([key.name for key in keys.values()]).where(lift(False))]
-        for place, grouping in enumerate(groupings):
-            by = [keys[feature].name for feature in grouping]
-            table, terms = self._score(rows, by)
-            outputs = dict(zip(names, terms, strict=True)) | {number: lift(place)}
-            tables.append(Planner(table, by).summarise(outputs))
-        parts = {shown[f]: text(key) if key is f.column else key for f, key in keys.items()}
-        table = tables[0].stack(*tables[1:]).select([number, *names], parts)
+        by = [[keys[feature].name for feature in grouping] for grouping in groupings]
+        sizes = {key.name: feature.size for feature, key in keys.items()}
+        table, renamed = self._stacked(rows, by, sizes, names, number)
+        read = {feature: key.replace(name=renamed[key.name]) for feature, key in keys.items()}
+        parts = {shown[f]: text(key) if f.key is f.column else key for f, key in read.items()}
+        table = table.select([number, *names], parts)
 
         found: dict[Grouping, dict[tuple[Any, ...], Score]] = {each: {} for each in groupings}
         for row in fetch(self.question.source, table):
@@ -115,6 +114,27 @@ class Scorer:
                 grouping = groupings[int(row[number])]
                 found[grouping][tuple(row[shown[feature]] for feature in grouping)] = score
         return found
+
+    def _stacked(
+        self,
+        rows: Table,
+        groupings: list[list[str]],
+        sizes: Mapping[str, int],
+        names: list[str],
+        number: str,
+    ) -> tuple[Table, dict[str, str]]:
+        """The scores of all the groupings as one table, and the column of each key in it."""
+        table, terms = self._score(rows, [])
+        # Units and blocks of time are made anew within each group, and so do not merge.
+        outputs = dict(zip(names, terms, strict=True))
+        if table is rows and (states := shared_states(rows, outputs)):
+            return merged_groupings(rows, states, groupings, sizes, number)
+        tables = []
+        for place, keys in enumerate(groupings):
+            table, terms = self._score(rows, keys)
+            outputs = dict(zip(names, terms, strict=True)) | {number: lift(place)}
+            tables.append(Planner(table, keys).summarise(outputs))
+        return rows.select(list(sizes)).where(FALSE).stack(*tables), {key: key for key in sizes}
 
     def outcome(self, test: Term, overall: Score, level: float) -> Outcome | None:
         """None where the slice, or what it is compared with, says too little for an interval."""
