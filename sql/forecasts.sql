@@ -1,52 +1,102 @@
 -- dfmetrics: forecasts metrics as DuckDB macros. Load them with `.read forecasts.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
+  AVG(x);
+COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
-COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
-COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
   );
-COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; drop or fix those rows')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 1 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative_3(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; pass the mean absolute error of a naive forecast')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative_3 IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean absolute error of a naive forecast')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(scale)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(scale, 'scale', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_3(scale, 'scale', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -68,29 +118,30 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(scale AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(scale)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(scale, 'scale', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_3(scale, 'scale', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean absolute error of a naive forecast')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND scale IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -114,18 +165,31 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mase(y_true, y_pred, scale) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_mase IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative_4(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; pass the mean squared error of a naive forecast')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative_4 IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(scale AS DOUBLE) < 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean squared error of a naive forecast')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(scale)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(scale, 'scale', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_4(scale, 'scale', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -147,29 +211,30 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(scale)) AND dfmetrics_any(scale IS NOT NULL)
-    THEN ERROR('dfmetrics: scale must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(scale AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(scale)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(scale, 'scale', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_4(scale, 'scale', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL AND y_pred IS NOT NULL AND scale IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: scale must not be negative; pass the mean squared error of a naive forecast')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND scale IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -193,48 +258,69 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_rmsse(y_true, y_pred, scale) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_rmsse IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_rmsse IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline)) AND dfmetrics_any(y_baseline IS NOT NULL)
-    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_baseline)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_baseline, 'y_baseline', TRUE)
+    THEN NULL
     ELSE FALSE
   END,
 (y_true, y_pred, y_baseline, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_baseline)) AND dfmetrics_any(y_baseline IS NOT NULL)
-    THEN ERROR('dfmetrics: y_baseline must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_baseline)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_baseline, 'y_baseline', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND y_baseline IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_relative_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_relative_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upper) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
-    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
-    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(lower)
+    THEN NULL
+    WHEN dfmetrics_check_draws(upper)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(lower, 'lower', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(upper, 'upper', TRUE)
+    THEN NULL
     WHEN dfmetrics_any(
       TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
       AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
@@ -262,22 +348,28 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
   END,
 (y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
-    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
-    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND lower IS NOT NULL
-      AND upper IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(lower)
+    THEN NULL
+    WHEN dfmetrics_check_draws(upper)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(lower, 'lower', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(upper, 'upper', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     WHEN dfmetrics_any(
       TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
       AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
@@ -305,9 +397,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_coverage(y_true, lower, upp
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_interval_coverage IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_interval_score(alpha) AS
+CREATE OR REPLACE MACRO dfmetrics_check_alpha_2(alpha) AS
   CASE
     WHEN alpha IS NULL
     THEN ERROR('dfmetrics: alpha must be a number')
@@ -320,26 +412,32 @@ CREATE OR REPLACE MACRO dfmetrics_check_alpha_of_interval_score(alpha) AS
     THEN ERROR('dfmetrics: alpha must be in (0, 1)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_alpha_of_interval_score IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_alpha_2 IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(lower)) AND dfmetrics_any(lower IS NOT NULL)
-    THEN ERROR('dfmetrics: lower must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(upper)) AND dfmetrics_any(upper IS NOT NULL)
-    THEN ERROR('dfmetrics: upper must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND lower IS NOT NULL
-      AND upper IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(lower)
+    THEN NULL
+    WHEN dfmetrics_check_draws(upper)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(lower, 'lower', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(upper, 'upper', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL AND lower IS NOT NULL AND upper IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     WHEN dfmetrics_any(
       TRY_CAST(upper AS DOUBLE) < TRY_CAST(lower AS DOUBLE)
       AND NOT ISNAN(TRY_CAST(lower AS DOUBLE))
@@ -370,7 +468,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_interval_score(y_true, lower, upper,
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_interval_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_interval_score IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_levels(levels) AS
   CASE
@@ -389,14 +487,35 @@ CREATE OR REPLACE MACRO dfmetrics_check_levels(levels) AS
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_levels IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_levels IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_lists_or(x, name, used) AS
+  CASE
+    WHEN NOT dfmetrics_is_vector(ANY_VALUE(x)) AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold lists or arrays of numbers; gather or cast them first')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_lists_or IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_have_the_length(x, name, used, levels) AS
+  CASE
+    WHEN dfmetrics_any(
+      CAST(LENGTH(x) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must have the length of levels')
+  END;
+COMMENT ON MACRO dfmetrics_must_have_the_length IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, levels) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_quantiles)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_quantiles, 'y_quantiles', TRUE)
+    THEN NULL
     WHEN NOT dfmetrics_is_vector(levels)
     AND dfmetrics_any(
       CASE
@@ -426,15 +545,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, l
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_have_the_length(
+      y_quantiles,
+      'y_quantiles',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE),
+      levels
     )
-    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN (
@@ -450,12 +568,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, l
   END,
 (y_true, y_quantiles, weight, levels) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_quantiles)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_quantiles, 'y_quantiles', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
     WHEN NOT dfmetrics_is_vector(levels)
     AND dfmetrics_any(
       CASE
@@ -466,16 +590,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, l
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     WHEN dfmetrics_any(
       CASE
         WHEN (
@@ -497,16 +619,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, l
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_have_the_length(
+      y_quantiles,
+      'y_quantiles',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0,
+      levels
     )
-    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN (
@@ -523,14 +644,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, l
       END
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_quantile_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_quantile_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_quantiles)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_quantiles, 'y_quantiles', TRUE)
+    THEN NULL
     WHEN NOT dfmetrics_is_vector(levels)
     AND dfmetrics_any(
       CASE
@@ -560,15 +685,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_have_the_length(
+      y_quantiles,
+      'y_quantiles',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE),
+      levels
     )
-    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
@@ -580,12 +704,18 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
   END,
 (y_true, y_quantiles, weight, levels) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_quantiles)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_quantiles must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_quantiles)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_quantiles, 'y_quantiles', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
     WHEN NOT dfmetrics_is_vector(levels)
     AND dfmetrics_any(
       CASE
@@ -596,16 +726,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     WHEN dfmetrics_any(
       CASE
         WHEN (
@@ -627,16 +755,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
       END
     )
     THEN ERROR('dfmetrics: levels must be a list of numbers in (0, 1), such as [0.1, 0.9]')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_quantiles) AS DOUBLE) <> CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    WHEN dfmetrics_must_have_the_length(
+      y_quantiles,
+      'y_quantiles',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0,
+      levels
     )
-    THEN ERROR('dfmetrics: y_quantiles must have the length of levels')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN ISNAN(CAST(LIST_SUM(CAST(y_quantiles AS DOUBLE[])) AS DOUBLE))
@@ -647,23 +774,31 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_wql(y_true, y_quantiles, levels) AS
       END
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_wql IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_wql IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_a_sample(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(CAST(LENGTH(x) AS DOUBLE) = 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold a sample in each row; drop the empty lists')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_a_sample IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_crps(y_true, y_samples) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_samples)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_samples must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_samples) AS DOUBLE) = 0
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
-        THEN TRUE
-      END
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_samples)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_samples, 'y_samples', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_sample(
+      y_samples,
+      'y_samples',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
     )
-    THEN ERROR('dfmetrics: y_samples must hold a sample in each row; drop the empty lists')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN (
@@ -679,32 +814,34 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_crps(y_true, y_samples) AS
   END,
 (y_true, y_samples, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN NOT dfmetrics_is_vector(ANY_VALUE(y_samples)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_samples must hold lists or arrays of numbers; gather or cast them first')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN TRY_CAST(weight AS DOUBLE) < 0
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_samples)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_samples, 'y_samples', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN CAST(LENGTH(y_samples) AS DOUBLE) = 0
-        AND y_true IS NOT NULL
-        AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_sample(
+      y_samples,
+      'y_samples',
+      y_true IS NOT NULL
+      AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
+      AND TRY_CAST(weight AS DOUBLE) <> 0
     )
-    THEN ERROR('dfmetrics: y_samples must hold a sample in each row; drop the empty lists')
+    THEN NULL
     ELSE dfmetrics_any(
       CASE
         WHEN (
@@ -721,19 +858,23 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_crps(y_true, y_samples) AS
       END
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_crps IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_crps IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale)
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(TRY_CAST(scale AS DOUBLE) = 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN AVG(
+    THEN dfmetrics_mean(
       dfmetrics_div(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
     )
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mase(y_true, y_pred, scale, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN NOT dfmetrics_any(
@@ -754,17 +895,19 @@ CREATE OR REPLACE MACRO mase(y_true, y_pred, scale) AS
       ))
     )
   END;
-COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / scale). scale is the MAE of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 1]';
+COMMENT ON MACRO mase IS 'Mean absolute scaled error: mean(|y_true - y_pred| / scale). scale is the MAE of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_rmsse(y_true, y_pred, scale)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
       ABS(
         CASE
           WHEN NOT dfmetrics_any(TRY_CAST(scale AS DOUBLE) = 0 AND y_true IS NOT NULL AND y_pred IS NOT NULL)
-          THEN AVG(
+          THEN dfmetrics_mean(
             dfmetrics_div(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(scale AS DOUBLE))
           )
         END
@@ -773,6 +916,8 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
   END,
 (y_true, y_pred, scale, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_rmsse(y_true, y_pred, scale, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
@@ -799,10 +944,12 @@ CREATE OR REPLACE MACRO rmsse(y_true, y_pred, scale) AS
       )
     )
   END;
-COMMENT ON MACRO rmsse IS 'Root mean squared scaled error: sqrt(mean((y_true - y_pred)^2 / scale)). scale is the MSE, not the RMSE, of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 1]';
+COMMENT ON MACRO rmsse IS 'Root mean squared scaled error: sqrt(mean((y_true - y_pred)^2 / scale)). scale is the MSE, not the RMSE, of a naive forecast on the training part of the row''s series. A report works it out from history. NULL if a scale is 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -827,6 +974,8 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
   END,
 (y_true, y_pred, y_baseline, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_relative_mae(y_true, y_pred, y_baseline, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -861,13 +1010,15 @@ CREATE OR REPLACE MACRO relative_mae(y_true, y_pred, y_baseline) AS
       )
     )
   END;
-COMMENT ON MACRO relative_mae IS 'MAE as a multiple of a baseline''s: mae(y_true, y_pred) / mae(y_true, y_baseline). NULL if the baseline makes no error. [dfmetrics format 1]';
+COMMENT ON MACRO relative_mae IS 'MAE as a multiple of a baseline''s: mae(y_true, y_pred) / mae(y_true, y_baseline). NULL if the baseline makes no error. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_interval_coverage(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         CAST(TRY_CAST(lower AS DOUBLE) <= TRY_CAST(y_true AS DOUBLE)
         AND TRY_CAST(y_true AS DOUBLE) <= TRY_CAST(upper AS DOUBLE) AS DOUBLE) * CONSTANT_OR_NULL(1, lower, upper)
@@ -876,6 +1027,8 @@ CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
   END,
 (y_true, lower, upper, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_interval_coverage(y_true, lower, upper, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -891,15 +1044,17 @@ CREATE OR REPLACE MACRO interval_coverage(y_true, lower, upper) AS
       ))
     )
   END;
-COMMENT ON MACRO interval_coverage IS 'Share of targets inside their interval: mean(lower <= y_true <= upper). [dfmetrics format 1]';
+COMMENT ON MACRO interval_coverage IS 'Share of targets inside their interval: mean(lower <= y_true <= upper). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
   CASE
-    WHEN dfmetrics_check_alpha_of_interval_score(alpha)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_alpha_2(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_interval_coverage(y_true, lower, upper)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         (
           TRY_CAST(upper AS DOUBLE) - TRY_CAST(lower AS DOUBLE) + (
@@ -913,7 +1068,9 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
   END,
 (y_true, lower, upper, weight, alpha := 0.05e0) AS
   CASE
-    WHEN dfmetrics_check_alpha_of_interval_score(alpha)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_alpha_2(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_interval_score(y_true, lower, upper, weight)
     THEN CAST('NaN' AS DOUBLE)
@@ -935,15 +1092,17 @@ CREATE OR REPLACE MACRO interval_score(y_true, lower, upper, alpha := 0.05e0) AS
       ))
     )
   END;
-COMMENT ON MACRO interval_score IS 'Winkler score of a 1 - alpha interval: mean(upper - lower + 2 miss / alpha). miss is how far the target lies below lower or above upper. [dfmetrics format 1]';
+COMMENT ON MACRO interval_score IS 'Winkler score of a 1 - alpha interval: mean(upper - lower + 2 miss / alpha). miss is how far the target lies below lower or above upper. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
     WHEN dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, levels)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       CASE
         WHEN y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
@@ -966,6 +1125,8 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
   END,
 (y_true, y_quantiles, weight, levels) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
     WHEN dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, weight, levels)
@@ -1001,10 +1162,12 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
       )
     )
   END;
-COMMENT ON MACRO quantile_loss IS 'Pinball loss of several predicted quantiles, averaged over their levels and the rows. y_quantiles lists a row''s quantiles in the order of levels. [dfmetrics format 1]';
+COMMENT ON MACRO quantile_loss IS 'Pinball loss of several predicted quantiles, averaged over their levels and the rows. y_quantiles lists a row''s quantiles in the order of levels. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
     WHEN dfmetrics_screen_as_wql(y_true, y_quantiles, levels)
@@ -1049,6 +1212,8 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
   END,
 (y_true, y_quantiles, weight, levels) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
     WHEN dfmetrics_screen_as_wql(y_true, y_quantiles, weight, levels)
@@ -1096,13 +1261,15 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
       )
     )
   END;
-COMMENT ON MACRO wql IS 'Weighted quantile loss: 2 quantile_loss / mean(|y_true|). At the median alone it is WAPE. NULL if every target is 0. [dfmetrics format 1]';
+COMMENT ON MACRO wql IS 'Weighted quantile loss: 2 quantile_loss / mean(|y_true|). At the median alone it is WAPE. NULL if every target is 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_crps(y_true, y_samples)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       CASE
         WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_samples AS DOUBLE[])) = CAST(LENGTH(y_samples) AS DOUBLE)
         THEN dfmetrics_div(
@@ -1110,8 +1277,10 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
             COALESCE(
               CAST(LIST_SUM(
                 LIST_TRANSFORM(
-                  LIST_SORT(
-                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                  main.LIST_SORT(
+                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                    'ASC',
+                    'NULLS LAST'
                   ),
                   LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
                 )
@@ -1121,8 +1290,10 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
               COALESCE(
                 CAST(LIST_SUM(
                   LIST_TRANSFORM(
-                    LIST_SORT(
-                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                    main.LIST_SORT(
+                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                      'ASC',
+                      'NULLS LAST'
                     ),
                     LAMBDA dm_item, dm_index : dm_item * (
                       dm_index - 0.5e0
@@ -1141,6 +1312,8 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
   END,
 (y_true, y_samples, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_crps(y_true, y_samples, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -1154,8 +1327,10 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
               COALESCE(
                 CAST(LIST_SUM(
                   LIST_TRANSFORM(
-                    LIST_SORT(
-                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                    main.LIST_SORT(
+                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                      'ASC',
+                      'NULLS LAST'
                     ),
                     LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
                   )
@@ -1165,8 +1340,10 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
                 COALESCE(
                   CAST(LIST_SUM(
                     LIST_TRANSFORM(
-                      LIST_SORT(
-                        LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE))
+                      main.LIST_SORT(
+                        LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                        'ASC',
+                        'NULLS LAST'
                       ),
                       LAMBDA dm_item, dm_index : dm_item * (
                         dm_index - 0.5e0
@@ -1190,4 +1367,4 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
       )
     )
   END;
-COMMENT ON MACRO crps IS 'Continuous ranked probability score: mean(|x - y_true|) - mean(|x - x''|) / 2, averaged. x and x'' each run over all of a row''s samples, whose number may differ between rows. [dfmetrics format 1]';
+COMMENT ON MACRO crps IS 'Continuous ranked probability score: mean(|x - y_true|) - mean(|x - x''|) / 2, averaged. x and x'' each run over all of a row''s samples, whose number may differ between rows. [dfmetrics format 2]';

@@ -1,73 +1,105 @@
 -- dfmetrics: labels metrics as DuckDB macros. Load them with `.read labels.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_text(x) AS
+  (
+    CAST(x AS TEXT) COLLATE C
+  );
+COMMENT ON MACRO dfmetrics_text IS 'A value as text that compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_input(x) AS
+  CASE
+    WHEN FALSE
+    THEN REPLACE_TYPE(REPLACE_TYPE(x, '', CAST(NULL AS BIT)), CAST(NULL AS BIT), '' COLLATE C)
+    ELSE x
+  END;
+COMMENT ON MACRO dfmetrics_input IS 'The same value, in which text compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
+  AVG(x);
+COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
-COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
-COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
-COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
   );
-COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
   );
-COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
   CASE
     WHEN (
       NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
     )
-    THEN CASE LOWER(CAST(x AS TEXT))
+    THEN CASE LOWER((
+        CAST(x AS TEXT) COLLATE C
+      ))
       WHEN 'true'
       THEN '1'
       WHEN 'false'
       THEN '0'
-      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+      ELSE REGEXP_REPLACE((
+        CAST(x AS TEXT) COLLATE C
+      ), '[.]0+$', '')
     END
     WHEN (
       REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
     )
-    THEN CAST(x AS TEXT)
+    THEN (
+      CAST(x AS TEXT) COLLATE C
+    )
     WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
-    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
-    ELSE CAST(x AS TEXT)
+    THEN (
+      CAST(TRY_CAST(x AS INT128) AS TEXT) COLLATE C
+    )
+    ELSE (
+      CAST(x AS TEXT) COLLATE C
+    )
   END;
-COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
   CASE
@@ -77,7 +109,11 @@ CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
     AND (
       NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
     )
-    THEN CAST(a AS TEXT) = CAST(b AS TEXT)
+    THEN (
+      CAST(a AS TEXT) COLLATE C
+    ) = (
+      CAST(b AS TEXT) COLLATE C
+    )
     WHEN (
       NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
     )
@@ -88,42 +124,62 @@ CREATE OR REPLACE MACRO dfmetrics_same(a, b) AS
       WHEN (
         NOT CAN_CAST_IMPLICITLY(a, 0e0) AND TYPEOF(a) <> 'BOOLEAN'
       )
-      THEN CASE LOWER(CAST(a AS TEXT))
+      THEN CASE LOWER((
+          CAST(a AS TEXT) COLLATE C
+        ))
         WHEN 'true'
         THEN '1'
         WHEN 'false'
         THEN '0'
-        ELSE REGEXP_REPLACE(CAST(a AS TEXT), '[.]0+$', '')
+        ELSE REGEXP_REPLACE((
+          CAST(a AS TEXT) COLLATE C
+        ), '[.]0+$', '')
       END
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(a), '[A-Z]*INT(EGER)?')
       )
-      THEN CAST(a AS TEXT)
+      THEN (
+        CAST(a AS TEXT) COLLATE C
+      )
       WHEN TRY_CAST(a AS DOUBLE) = FLOOR(TRY_CAST(a AS DOUBLE)) AND ABS(TRY_CAST(a AS DOUBLE)) < 9e+18
-      THEN CAST(TRY_CAST(a AS INT128) AS TEXT)
-      ELSE CAST(a AS TEXT)
+      THEN (
+        CAST(TRY_CAST(a AS INT128) AS TEXT) COLLATE C
+      )
+      ELSE (
+        CAST(a AS TEXT) COLLATE C
+      )
     END = CASE
       WHEN (
         NOT CAN_CAST_IMPLICITLY(b, 0e0) AND TYPEOF(b) <> 'BOOLEAN'
       )
-      THEN CASE LOWER(CAST(b AS TEXT))
+      THEN CASE LOWER((
+          CAST(b AS TEXT) COLLATE C
+        ))
         WHEN 'true'
         THEN '1'
         WHEN 'false'
         THEN '0'
-        ELSE REGEXP_REPLACE(CAST(b AS TEXT), '[.]0+$', '')
+        ELSE REGEXP_REPLACE((
+          CAST(b AS TEXT) COLLATE C
+        ), '[.]0+$', '')
       END
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(b), '[A-Z]*INT(EGER)?')
       )
-      THEN CAST(b AS TEXT)
+      THEN (
+        CAST(b AS TEXT) COLLATE C
+      )
       WHEN TRY_CAST(b AS DOUBLE) = FLOOR(TRY_CAST(b AS DOUBLE)) AND ABS(TRY_CAST(b AS DOUBLE)) < 9e+18
-      THEN CAST(TRY_CAST(b AS INT128) AS TEXT)
-      ELSE CAST(b AS TEXT)
+      THEN (
+        CAST(TRY_CAST(b AS INT128) AS TEXT) COLLATE C
+      )
+      ELSE (
+        CAST(b AS TEXT) COLLATE C
+      )
     END
     ELSE a = b
   END;
-COMMENT ON MACRO dfmetrics_same IS 'Whether two labels are one class. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_same IS 'Whether two labels are one class. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
   CASE
@@ -133,7 +189,14 @@ CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
     AND (
       NOT CAN_CAST_IMPLICITLY(labels[1], 0e0) AND TYPEOF(labels[1]) <> 'BOOLEAN'
     )
-    THEN CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : CAST(dm_item AS TEXT)), CAST(x AS TEXT)) AS DOUBLE)
+    THEN CAST(LIST_POSITION(
+      LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : (
+        CAST(dm_item AS TEXT) COLLATE C
+      )),
+      (
+        CAST(x AS TEXT) COLLATE C
+      )
+    ) AS DOUBLE)
     WHEN (
       NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
     )
@@ -150,18 +213,26 @@ CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
           LAMBDA dm_item, dm_index : CASE
             WHEN TRY_CAST(dm_item AS DOUBLE) = FLOOR(TRY_CAST(dm_item AS DOUBLE))
             AND ABS(TRY_CAST(dm_item AS DOUBLE)) < 9e+18
-            THEN CAST(TRY_CAST(dm_item AS INT128) AS TEXT)
-            ELSE CAST(dm_item AS TEXT)
+            THEN (
+              CAST(TRY_CAST(dm_item AS INT128) AS TEXT) COLLATE C
+            )
+            ELSE (
+              CAST(dm_item AS TEXT) COLLATE C
+            )
           END
         )
         ELSE LIST_TRANSFORM(
           labels,
-          LAMBDA dm_item, dm_index : CASE LOWER(CAST(dm_item AS TEXT))
+          LAMBDA dm_item, dm_index : CASE LOWER((
+              CAST(dm_item AS TEXT) COLLATE C
+            ))
             WHEN 'true'
             THEN '1'
             WHEN 'false'
             THEN '0'
-            ELSE REGEXP_REPLACE(CAST(dm_item AS TEXT), '[.]0+$', '')
+            ELSE REGEXP_REPLACE((
+              CAST(dm_item AS TEXT) COLLATE C
+            ), '[.]0+$', '')
           END
         )
       END,
@@ -169,41 +240,58 @@ CREATE OR REPLACE MACRO dfmetrics_position(x, labels) AS
         WHEN (
           NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
         )
-        THEN CASE LOWER(CAST(x AS TEXT))
+        THEN CASE LOWER((
+            CAST(x AS TEXT) COLLATE C
+          ))
           WHEN 'true'
           THEN '1'
           WHEN 'false'
           THEN '0'
-          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+          ELSE REGEXP_REPLACE((
+            CAST(x AS TEXT) COLLATE C
+          ), '[.]0+$', '')
         END
         WHEN (
           REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
         )
-        THEN CAST(x AS TEXT)
+        THEN (
+          CAST(x AS TEXT) COLLATE C
+        )
         WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
-        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
-        ELSE CAST(x AS TEXT)
+        THEN (
+          CAST(TRY_CAST(x AS INT128) AS TEXT) COLLATE C
+        )
+        ELSE (
+          CAST(x AS TEXT) COLLATE C
+        )
       END
     ) AS DOUBLE)
     ELSE CAST(LIST_POSITION(LIST_TRANSFORM(labels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS INT128)), TRY_CAST(x AS INT128)) AS DOUBLE)
   END;
-COMMENT ON MACRO dfmetrics_position IS 'Where a label stands in a list of them, from 1. NULL if it is not there. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_position IS 'Where a label stands in a list of them, from 1. NULL if it is not there. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_enum_place(x, actual, predicted) AS
   CASE
     WHEN (
       REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
     )
-    THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+    THEN LIST_POSITION(
+      REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1),
+      REPLACE((
+        CAST(x AS TEXT) COLLATE C
+      ), '''', '''''')
+    )
     WHEN (
       REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
     )
     THEN LIST_POSITION(
       REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
-      REPLACE(CAST(x AS TEXT), '''', '''''')
+      REPLACE((
+        CAST(x AS TEXT) COLLATE C
+      ), '''', '''''')
     )
   END;
-COMMENT ON MACRO dfmetrics_enum_place IS 'Where a label stands in the first of two columns that is an Enum. Other text has no order. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_enum_place IS 'Where a label stands in the first of two columns that is an Enum. Other text has no order. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
   CASE
@@ -217,18 +305,35 @@ CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
       )
-      THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+      THEN LIST_POSITION(
+        REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1),
+        REPLACE((
+          CAST(x AS TEXT) COLLATE C
+        ), '''', '''''')
+      )
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
       )
       THEN LIST_POSITION(
         REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
-        REPLACE(CAST(x AS TEXT), '''', '''''')
+        REPLACE((
+          CAST(x AS TEXT) COLLATE C
+        ), '''', '''''')
       )
     END
     ELSE TRY_CAST(x AS DOUBLE)
   END;
-COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -239,7 +344,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
       v
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
   LIST_TRANSFORM(
@@ -276,7 +381,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
   LIST_TRANSFORM(
@@ -313,14 +418,14 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   LIST_TRANSFORM(
     [sorted_values],
     LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
   )[1];
-COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
   LIST_TRANSFORM(
@@ -330,24 +435,24 @@ CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
       LAMBDA ends : LIST_TRANSFORM(RANGE(1, LENGTH(ends)), LAMBDA b : LIST_SELECT(entries, RANGE(ends[b] + 1, ends[b + 1] + 1)))
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_merge(sorted_entries) AS
   LIST_TRANSFORM(
     dfmetrics_runs(sorted_entries),
     LAMBDA run : {'key': run[1]['key'], 'value': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['value']))}
   );
-COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys summed. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys summed. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_class_key(x, y, z) AS
   CASE
     WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y) AND (
       z IS NULL OR dfmetrics_is_text(z)
     )
-    THEN CAST(x AS TEXT)
-    ELSE dfmetrics_spelling(x)
+    THEN dfmetrics_text(x)
+    ELSE dfmetrics_text(dfmetrics_spelling(x))
   END;
-COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
   LIST_TRANSFORM(
@@ -366,7 +471,7 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
             THEN LIST_TRANSFORM(labels, LAMBDA x : dfmetrics_class_key(x, given[1]['key']['y'], given[1]['key']['p']))
             WHEN ordered
             THEN LIST_TRANSFORM(
-              LIST_SORT(
+              main.LIST_SORT(
                 LIST_DISTINCT(
                   FLATTEN(
                     LIST_TRANSFORM(
@@ -377,7 +482,9 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
                       ]
                     )
                   )
-                )
+                ),
+                'ASC',
+                'NULLS LAST'
               ),
               LAMBDA x : x['key']
             )
@@ -385,7 +492,7 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
         ],
         LAMBDA places : LIST_TRANSFORM(
           dfmetrics_runs(
-            LIST_SORT(
+            main.LIST_SORT(
               FLATTEN(
                 LIST_TRANSFORM(
                   keyed,
@@ -398,7 +505,9 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
                     {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}
                   ]
                 )
-              )
+              ),
+              'ASC',
+              'NULLS LAST'
             )
           ),
           LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END)), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END}
@@ -406,11 +515,11 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_in_order(tallied) AS
   LIST_TRANSFORM(
-    [LIST_SORT(tallied)],
+    [main.LIST_SORT(tallied, 'ASC', 'NULLS LAST')],
     LAMBDA sorted : LIST_TRANSFORM(
       [
         [
@@ -424,34 +533,82 @@ CREATE OR REPLACE MACRO dfmetrics_in_order(tallied) AS
       )
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_in_order IS 'Classes by place, each with the weight in earlier places. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_in_order IS 'Classes by place, each with the weight in earlier places. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; drop or fix those rows')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 1 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_one_label(x, name, used, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(x)) AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold one label in each row, not a list or a struct; unnest it')
+  END,
+(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(x)) AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold one label in each row, not a list or a struct; unnest it')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_one_label IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_class_labels(x, name, used, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(x))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(x AS DOUBLE) <> FLOOR(TRY_CAST(x AS DOUBLE))
+        OR ABS(TRY_CAST(x AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold class labels, not fractions; threshold or round it first')
+  END,
+(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_float(ANY_VALUE(x))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(x AS DOUBLE) <> FLOOR(TRY_CAST(x AS DOUBLE))
+        OR ABS(TRY_CAST(x AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold class labels, not fractions; threshold or round it first')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_class_labels IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_pred IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      AND y_true IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -468,41 +625,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -518,7 +658,187 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
+  CASE
+    WHEN (
+      NOT (
+        TYPEOF(ANY_VALUE(x)) LIKE '%]'
+      )
+      OR (
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(x)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+      )
+    )
+    AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold a list of labels in each row, as the other column does')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_a_list IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_list_class_labels(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_vector(ANY_VALUE(x))
+    AND dfmetrics_any(
+      CASE
+        WHEN COALESCE(
+          CAST(LIST_SUM(
+            LIST_TRANSFORM(
+              CAST(x AS DOUBLE[]),
+              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
+            )
+          ) AS DOUBLE),
+          0
+        ) > 0
+        AND used
+        THEN TRUE
+      END
+    )
+    THEN ERROR(
+      'dfmetrics: ' || name || ' must list class labels, not fractions; keep the classes that pass a threshold'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_must_list_class_labels IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_true)
+          AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_pred)
+          AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+    ELSE (
+      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_vector(y_true)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_vector(y_pred)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_true)
+          AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_pred)
+          AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+    ELSE (
+      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_vector(y_true)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_vector(y_pred)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_accuracy_2 IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
   CASE
@@ -527,45 +847,28 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
     THEN ERROR('dfmetrics: labels must be a list that names each class once')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -585,7 +888,613 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_micro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_micro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        FLATTEN(
+          ARRAY_AGG(
+            LIST_CONCAT(
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_true)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    )
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_pred)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    )
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+              )
+            )
+          ) FILTER(WHERE
+            y_true IS NOT NULL AND y_pred IS NOT NULL)
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  ),
+(y_true, y_pred, weight, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        FLATTEN(
+          ARRAY_AGG(
+            LIST_CONCAT(
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_true)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    )
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_pred)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    )
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+              )
+            )
+          ) FILTER(WHERE
+            y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  );
+COMMENT ON MACRO dfmetrics_label_sets_as_macro_precision IS 'The classes in a group''s lists of labels, with the weight of each. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_classes_as_macro_precision(y_true, y_pred, labels) AS
+  dfmetrics_classes(
+    MAP_ENTRIES(
+      HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
+        y_true IS NOT NULL AND y_pred IS NOT NULL)
+    ),
+    labels,
+    FALSE
+  ),
+(y_true, y_pred, weight, labels) AS
+  dfmetrics_classes(
+    dfmetrics_merge(
+      ARRAY_AGG(
+        {'key': {'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY DFMETRICS_INPUT(y_true) ASC NULLS LAST, DFMETRICS_INPUT(y_pred) ASC NULLS LAST
+      ) FILTER(WHERE
+        y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    ),
+    labels,
+    FALSE
+  );
+COMMENT ON MACRO dfmetrics_classes_as_macro_precision IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_macro_precision(y_true, y_pred, weight) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_true)
+          AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
+    WHEN NOT dfmetrics_any(
+      CASE
+        WHEN NOT COALESCE(
+          dfmetrics_is_vector(y_pred)
+          AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
+          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
+          FALSE
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
+    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
+    ELSE (
+      dfmetrics_is_vector(ANY_VALUE(y_true))
+      OR dfmetrics_is_vector(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
+    )
+    AND dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_vector(y_true)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_vector(y_pred)
+          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
+          OR dfmetrics_is_float(weight)
+          AND ISNAN(TRY_CAST(weight AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN TRUE
+      END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_macro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_classes_as_balanced_accuracy(y_true, y_pred) AS
+  dfmetrics_classes(
+    MAP_ENTRIES(
+      HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
+        y_true IS NOT NULL AND y_pred IS NOT NULL)
+    ),
+    NULL,
+    FALSE
+  ),
+(y_true, y_pred, weight) AS
+  dfmetrics_classes(
+    dfmetrics_merge(
+      ARRAY_AGG(
+        {'key': {'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY DFMETRICS_INPUT(y_true) ASC NULLS LAST, DFMETRICS_INPUT(y_pred) ASC NULLS LAST
+      ) FILTER(WHERE
+        y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    ),
+    NULL,
+    FALSE
+  );
+COMMENT ON MACRO dfmetrics_classes_as_balanced_accuracy IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_weighting(weighting) AS
   CASE
@@ -595,21 +1504,22 @@ CREATE OR REPLACE MACRO dfmetrics_check_weighting(weighting) AS
     THEN ERROR('dfmetrics: weighting must be linear or quadratic')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_weighting IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_weighting IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weighting, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND (
         labels IS NULL
@@ -624,15 +1534,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      AND y_true IS NOT NULL
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_pred,
+      'y_pred',
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
       AND (
         labels IS NULL
         OR dfmetrics_position(y_true, labels) IS NOT NULL
@@ -646,7 +1553,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
+    THEN NULL
     WHEN NOT (
       weighting = 'linear' OR weighting = 'quadratic'
     )
@@ -762,19 +1669,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
   END,
 (y_true, y_pred, weight, weighting, labels) AS
   CASE
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_nested(ANY_VALUE(y_pred)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -790,33 +1700,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_is_float(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_pred AS DOUBLE) <> FLOOR(TRY_CAST(y_pred AS DOUBLE))
-        OR ABS(TRY_CAST(y_pred AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_true, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_true)
-        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-      )
-      AND (
-        labels IS NULL
-        OR dfmetrics_position(y_pred, labels) IS NOT NULL
-        OR dfmetrics_is_float(y_pred)
-        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-      )
-    )
-    THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_pred,
+      'y_pred',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -832,7 +1720,27 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
         AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
       )
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN NULL
     WHEN NOT (
       weighting = 'linear' OR weighting = 'quadratic'
     )
@@ -955,133 +1863,82 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
       )
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_cohen_kappa IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_cohen_kappa IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_classes_as_cohen_kappa(y_true, y_pred, weighting, labels) AS
+  dfmetrics_in_order(
+    dfmetrics_classes(
+      MAP_ENTRIES(
+        HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
+          y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND (
+            labels IS NULL
+            OR dfmetrics_position(y_true, labels) IS NOT NULL
+            OR dfmetrics_is_float(y_true)
+            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          )
+          AND (
+            labels IS NULL
+            OR dfmetrics_position(y_pred, labels) IS NOT NULL
+            OR dfmetrics_is_float(y_pred)
+            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+          ))
+      ),
+      labels,
+      weighting IS NOT NULL
+    )
+  ),
+(y_true, y_pred, weight, weighting, labels) AS
+  dfmetrics_in_order(
+    dfmetrics_classes(
+      dfmetrics_merge(
+        ARRAY_AGG(
+          {'key': {'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY DFMETRICS_INPUT(y_true) ASC NULLS LAST, DFMETRICS_INPUT(y_pred) ASC NULLS LAST
+        ) FILTER(WHERE
+          y_true IS NOT NULL
+          AND y_pred IS NOT NULL
+          AND weight IS NOT NULL
+          AND TRY_CAST(weight AS DOUBLE) <> 0
+          AND (
+            labels IS NULL
+            OR dfmetrics_position(y_true, labels) IS NOT NULL
+            OR dfmetrics_is_float(y_true)
+            AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          )
+          AND (
+            labels IS NULL
+            OR dfmetrics_position(y_pred, labels) IS NOT NULL
+            OR dfmetrics_is_float(y_pred)
+            AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+          ))
+      ),
+      labels,
+      weighting IS NOT NULL
+    )
+  );
+COMMENT ON MACRO dfmetrics_classes_as_cohen_kappa IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
       TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
     )
     THEN CASE
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE AVG(
+      ELSE dfmetrics_mean(
         (
           CAST(CAST(LENGTH(
             LIST_DISTINCT(
               CASE
                 WHEN dfmetrics_is_vector(y_true)
                 THEN LIST_TRANSFORM(
-                  TRY_CAST(y_true AS TEXT[]),
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                   LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                     WHEN 'true'
                     THEN '1'
@@ -1090,7 +1947,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                     ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                   END
                 )
-                ELSE TRY_CAST(y_true AS TEXT[])
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             )
           ) AS DOUBLE) + CAST(LENGTH(
@@ -1098,7 +1955,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
               CASE
                 WHEN dfmetrics_is_vector(y_pred)
                 THEN LIST_TRANSFORM(
-                  TRY_CAST(y_pred AS TEXT[]),
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                   LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                     WHEN 'true'
                     THEN '1'
@@ -1107,7 +1964,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                     ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                   END
                 )
-                ELSE TRY_CAST(y_pred AS TEXT[])
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             )
           ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -1116,7 +1973,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_true)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_true AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1125,14 +1982,14 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_true AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               ),
               LIST_DISTINCT(
                 CASE
                   WHEN dfmetrics_is_vector(y_pred)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_pred AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1141,7 +1998,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_pred AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             )
@@ -1151,138 +2008,19 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
     END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE))
+    ELSE dfmetrics_mean(CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
       TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
     )
     THEN CASE
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
@@ -1293,7 +2031,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_true)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_true AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1302,7 +2040,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_true AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               )
             ) AS DOUBLE) + CAST(LENGTH(
@@ -1310,7 +2048,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_pred)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_pred AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1319,7 +2057,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_pred AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -1328,7 +2066,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1337,14 +2075,14 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1353,7 +2091,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1379,126 +2117,21 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO accuracy IS 'Share of predictions that are right: mean(y_true = y_pred). Given lists of labels it is subset accuracy: a row is right if its two sets are equal. [dfmetrics format 1]';
+COMMENT ON MACRO accuracy IS 'Share of predictions that are right: mean(y_true = y_pred). Given lists of labels it is subset accuracy: a row is right if its two sets are equal. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
       TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
     )
     THEN CASE
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE AVG(
+      ELSE dfmetrics_mean(
         (
           CAST(NOT (
             CAST(LENGTH(
@@ -1506,7 +2139,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_true)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_true AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1515,7 +2148,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_true AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               )
             ) AS DOUBLE) + CAST(LENGTH(
@@ -1523,7 +2156,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_pred)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_pred AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1532,7 +2165,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_pred AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -1541,7 +2174,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1550,14 +2183,14 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1566,7 +2199,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1577,138 +2210,19 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
     END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE))
+    ELSE dfmetrics_mean(CAST(NOT dfmetrics_same(y_true, y_pred) AS DOUBLE))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
       TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
     )
     THEN CASE
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
@@ -1720,7 +2234,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1729,7 +2243,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE) + CAST(LENGTH(
@@ -1737,7 +2251,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1746,7 +2260,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -1755,7 +2269,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1764,14 +2278,14 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1780,7 +2294,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -1807,10 +2321,12 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO error_rate IS 'Share of predictions that are wrong: mean(y_true <> y_pred). [dfmetrics format 1]';
+COMMENT ON MACRO error_rate IS 'Share of predictions that are wrong: mean(y_true <> y_pred). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -1819,114 +2335,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
@@ -1940,7 +2349,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1949,14 +2358,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1965,7 +2374,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -1973,7 +2382,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1982,7 +2391,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -1993,7 +2402,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2002,14 +2411,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2018,7 +2427,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2026,7 +2435,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2035,7 +2444,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -2053,7 +2462,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2062,14 +2471,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2078,7 +2487,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -2086,7 +2495,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2095,7 +2504,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -2126,6 +2535,8 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2134,128 +2545,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN ISNAN(
         dfmetrics_sum(
@@ -2270,7 +2560,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2279,14 +2569,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2295,7 +2585,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2303,7 +2593,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2312,7 +2602,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -2323,7 +2613,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2332,14 +2622,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2348,7 +2638,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2356,7 +2646,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2365,7 +2655,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -2388,7 +2678,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2397,14 +2687,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2413,7 +2703,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2421,7 +2711,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2430,7 +2720,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -2441,7 +2731,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2450,14 +2740,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2466,7 +2756,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2474,7 +2764,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2483,7 +2773,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -2502,7 +2792,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2511,14 +2801,14 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2527,7 +2817,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -2535,7 +2825,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2544,7 +2834,7 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -2579,10 +2869,12 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO micro_precision IS 'Precision of all classes pooled: hits / predicted. It equals accuracy unless labels leaves classes out. NULL if no listed class is predicted. [dfmetrics format 1]';
+COMMENT ON MACRO micro_precision IS 'Precision of all classes pooled: hits / predicted. It equals accuracy unless labels leaves classes out. NULL if no listed class is predicted. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2591,114 +2883,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
@@ -2712,7 +2897,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2721,14 +2906,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2737,7 +2922,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2745,7 +2930,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2754,7 +2939,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -2765,7 +2950,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2774,14 +2959,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2790,7 +2975,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -2798,7 +2983,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2807,7 +2992,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -2825,7 +3010,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2834,14 +3019,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2850,7 +3035,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -2858,7 +3043,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2867,7 +3052,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -2898,6 +3083,8 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2906,128 +3093,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN ISNAN(
         dfmetrics_sum(
@@ -3042,7 +3108,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3051,14 +3117,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3067,7 +3133,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3075,7 +3141,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3084,7 +3150,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -3095,7 +3161,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3104,14 +3170,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3120,7 +3186,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3128,7 +3194,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3137,7 +3203,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -3160,7 +3226,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3169,14 +3235,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3185,7 +3251,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3193,7 +3259,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3202,7 +3268,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -3213,7 +3279,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3222,14 +3288,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3238,7 +3304,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3246,7 +3312,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3255,7 +3321,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -3274,7 +3340,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3283,14 +3349,14 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3299,7 +3365,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -3307,7 +3373,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -3316,7 +3382,7 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -3351,10 +3417,12 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO micro_recall IS 'Recall of all classes pooled: hits / actual. It equals accuracy unless labels leaves classes out. NULL if no listed class is in y_true. [dfmetrics format 1]';
+COMMENT ON MACRO micro_recall IS 'Recall of all classes pooled: hits / actual. It equals accuracy unless labels leaves classes out. NULL if no listed class is in y_true. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -3363,114 +3431,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         2 * dfmetrics_sum(
@@ -3484,7 +3445,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3493,14 +3454,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3509,7 +3470,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3517,7 +3478,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3526,7 +3487,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -3537,7 +3498,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3546,14 +3507,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3562,7 +3523,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3570,7 +3531,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3579,7 +3540,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -3597,7 +3558,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3606,14 +3567,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3622,7 +3583,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -3630,7 +3591,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -3639,7 +3600,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -3655,7 +3616,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3664,14 +3625,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3680,7 +3641,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -3688,7 +3649,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -3697,7 +3658,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -3734,6 +3695,8 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -3742,128 +3705,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN ISNAN(
         dfmetrics_sum(
@@ -3878,7 +3720,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3887,14 +3729,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3903,7 +3745,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3911,7 +3753,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3920,7 +3762,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -3931,7 +3773,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3940,14 +3782,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -3956,7 +3798,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -3964,7 +3806,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -3973,7 +3815,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -3996,7 +3838,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -4005,14 +3847,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -4021,7 +3863,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -4029,7 +3871,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4038,7 +3880,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -4049,7 +3891,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -4058,14 +3900,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -4074,7 +3916,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -4082,7 +3924,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4091,7 +3933,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -4110,7 +3952,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4119,14 +3961,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4135,7 +3977,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -4143,7 +3985,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -4152,7 +3994,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -4169,7 +4011,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4178,14 +4020,14 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -4194,7 +4036,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -4202,7 +4044,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -4211,7 +4053,7 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -4255,10 +4097,12 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO micro_f1 IS 'F1 of all classes pooled: 2 hits / (actual + predicted). It equals accuracy unless labels leaves classes out. NULL if no listed class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO micro_f1 IS 'F1 of all classes pooled: 2 hits / (actual + predicted). It equals accuracy unless labels leaves classes out. NULL if no listed class occurs. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -4267,356 +4111,11 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
@@ -4631,14 +4130,7 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -4658,6 +4150,8 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -4666,376 +4160,13 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_sum((
         TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
       )) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
@@ -5050,18 +4181,7 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -5079,10 +4199,12 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / predicted. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 1]';
+COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / predicted. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -5091,356 +4213,11 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
           COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
@@ -5452,14 +4229,7 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -5476,6 +4246,8 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -5484,376 +4256,13 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_sum((
         TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
       )) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
           COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
@@ -5865,18 +4274,7 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -5891,10 +4289,12 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 1]';
+COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -5903,356 +4303,11 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -6269,14 +4324,7 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -6296,6 +4344,8 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -6304,376 +4354,13 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       WHEN dfmetrics_sum((
         TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
       )) > 0
       THEN LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -6690,18 +4377,7 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
@@ -6719,10 +4395,12 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted). The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 1]';
+COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted). The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -6731,355 +4409,10 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -7096,14 +4429,7 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -7120,6 +4446,8 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -7128,373 +4456,10 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -7511,18 +4476,7 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -7537,10 +4491,12 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
       )
     )[1]
   END;
-COMMENT ON MACRO weighted_precision IS 'Mean of each class''s precision, hits / predicted, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 1]';
+COMMENT ON MACRO weighted_precision IS 'Mean of each class''s precision, hits / predicted, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -7549,355 +4505,10 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
@@ -7912,14 +4523,7 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -7936,6 +4540,8 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -7944,373 +4550,10 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
@@ -8325,18 +4568,7 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -8351,10 +4583,12 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
       )
     )[1]
   END;
-COMMENT ON MACRO weighted_recall IS 'Mean of each class''s recall, hits / actual, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 1]';
+COMMENT ON MACRO weighted_recall IS 'Mean of each class''s recall, hits / actual, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -8363,355 +4597,10 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -8731,14 +4620,7 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -8758,6 +4640,8 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -8766,373 +4650,10 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
     THEN CASE
       WHEN dfmetrics_check_labels(labels)
       THEN NULL
-      WHEN CASE
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-        WHEN (
-          NOT (
-            TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-          )
-          OR (
-            REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-          )
-        )
-        AND dfmetrics_any(TRUE)
-        THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-        WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-        THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_true AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(
-          CASE
-            WHEN COALESCE(
-              CAST(LIST_SUM(
-                LIST_TRANSFORM(
-                  CAST(y_pred AS DOUBLE[]),
-                  LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-                )
-              ) AS DOUBLE),
-              0
-            ) > 0
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-        WHEN dfmetrics_any(
-          TRY_CAST(weight AS DOUBLE) < 0
-          AND y_true IS NOT NULL
-          AND y_pred IS NOT NULL
-          AND TRY_CAST(weight AS DOUBLE) <> 0
-        )
-        THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_true)
-              AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_true))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-        WHEN NOT dfmetrics_any(
-          CASE
-            WHEN NOT COALESCE(
-              dfmetrics_is_vector(y_pred)
-              AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-              AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-              AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-              FALSE
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-        AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-        AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-        THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-        ELSE (
-          dfmetrics_is_vector(ANY_VALUE(y_true))
-          OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-          OR dfmetrics_is_float(ANY_VALUE(weight))
-        )
-        AND dfmetrics_any(
-          CASE
-            WHEN (
-              dfmetrics_is_vector(y_true)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_vector(y_pred)
-              AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-              OR dfmetrics_is_float(weight)
-              AND ISNAN(TRY_CAST(weight AS DOUBLE))
-            )
-            AND y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN TRUE
-          END
-        )
-      END
+      WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
       ELSE LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -9152,18 +4673,7 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          labels,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -9181,21 +4691,16 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
       )
     )[1]
   END;
-COMMENT ON MACRO weighted_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted), weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 1]';
+COMMENT ON MACRO weighted_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted), weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          NULL,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -9209,21 +4714,12 @@ CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          NULL,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred, weight)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -9235,21 +4731,16 @@ CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
       )
     )[1]
   END;
-COMMENT ON MACRO balanced_accuracy IS 'Mean recall, hits / actual, of the classes in y_true. [dfmetrics format 1]';
+COMMENT ON MACRO balanced_accuracy IS 'Mean recall, hits / actual, of the classes in y_true. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          MAP_ENTRIES(HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)),
-          NULL,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['hits'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0),
         SQRT(
@@ -9268,21 +4759,12 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_classes(
-          dfmetrics_merge(
-            ARRAY_AGG(
-              {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          NULL,
-          FALSE
-        )
-      ],
+      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred, weight)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['hits'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0),
         SQRT(
@@ -9299,10 +4781,12 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
       )
     )[1]
   END;
-COMMENT ON MACRO mcc IS 'Matthews correlation of the actual and the predicted class. It is (n sum(hits) - sum(actual predicted)) / sqrt((n^2 - sum(actual^2)) (n^2 - sum(predicted^2))). NULL if either column holds one class, where scikit-learn gives 0. [dfmetrics format 1]';
+COMMENT ON MACRO mcc IS 'Matthews correlation of the actual and the predicted class. It is (n sum(hits) - sum(actual predicted)) / sqrt((n^2 - sum(actual^2)) (n^2 - sum(predicted^2))). NULL if either column holds one class, where scikit-learn gives 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_weighting(weighting)
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
@@ -9310,31 +4794,7 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
     WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weighting, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_in_order(
-          dfmetrics_classes(
-            MAP_ENTRIES(
-              HISTOGRAM({'y': y_true, 'p': y_pred}) FILTER(WHERE
-                y_true IS NOT NULL
-                AND y_pred IS NOT NULL
-                AND (
-                  labels IS NULL
-                  OR dfmetrics_position(y_true, labels) IS NOT NULL
-                  OR dfmetrics_is_float(y_true)
-                  AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-                )
-                AND (
-                  labels IS NULL
-                  OR dfmetrics_position(y_pred, labels) IS NOT NULL
-                  OR dfmetrics_is_float(y_pred)
-                  AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-                ))
-            ),
-            labels,
-            weighting IS NOT NULL
-          )
-        )
-      ],
+      [dfmetrics_classes_as_cohen_kappa(y_true, y_pred, weighting, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 1
         THEN 1 - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * CASE
@@ -9383,6 +4843,8 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
   END,
 (y_true, y_pred, weight, weighting := NULL, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_weighting(weighting)
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
@@ -9390,35 +4852,7 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
     WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weight, weighting, labels)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_in_order(
-          dfmetrics_classes(
-            dfmetrics_merge(
-              ARRAY_AGG(
-                {'key': {'y': y_true, 'p': y_pred}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY y_true ASC NULLS LAST, y_pred ASC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL
-                AND y_pred IS NOT NULL
-                AND weight IS NOT NULL
-                AND TRY_CAST(weight AS DOUBLE) <> 0
-                AND (
-                  labels IS NULL
-                  OR dfmetrics_position(y_true, labels) IS NOT NULL
-                  OR dfmetrics_is_float(y_true)
-                  AND ISNAN(TRY_CAST(y_true AS DOUBLE))
-                )
-                AND (
-                  labels IS NULL
-                  OR dfmetrics_position(y_pred, labels) IS NOT NULL
-                  OR dfmetrics_is_float(y_pred)
-                  AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
-                ))
-            ),
-            labels,
-            weighting IS NOT NULL
-          )
-        )
-      ],
+      [dfmetrics_classes_as_cohen_kappa(y_true, y_pred, weight, weighting, labels)],
       LAMBDA classes : CASE
         WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 1
         THEN 1 - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * CASE
@@ -9465,4 +4899,4 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
       END
     )[1]
   END;
-COMMENT ON MACRO cohen_kappa IS 'Agreement beyond chance: 1 - observed disagreement / disagreement expected by chance. With weighting, a miss costs its distance in places, or the square of it. Places follow labels, or else the group''s classes in the order of their numbers or their Enum: other text needs labels. Rows with a class outside labels are left out. NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO cohen_kappa IS 'Agreement beyond chance: 1 - observed disagreement / disagreement expected by chance. With weighting, a miss costs its distance in places, or the square of it. Places follow labels, or else the group''s classes in the order of their numbers or their Enum: other text needs labels. Rows with a class outside labels are left out. NULL if only one class occurs. [dfmetrics format 2]';

@@ -1,38 +1,56 @@
 -- dfmetrics: multilabel metrics as DuckDB macros. Load them with `.read multilabel.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
+  AVG(x);
+COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
   );
-COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   LIST_TRANSFORM(
     [sorted_values],
     LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
   )[1];
-COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
   LIST_TRANSFORM(
@@ -42,75 +60,80 @@ CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
       LAMBDA ends : LIST_TRANSFORM(RANGE(1, LENGTH(ends)), LAMBDA b : LIST_SELECT(entries, RANGE(ends[b] + 1, ends[b + 1] + 1)))
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
   CASE
-    WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-    OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-    THEN ERROR('dfmetrics: labels must be a list that names each class once')
-    ELSE FALSE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
   END;
-COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_hamming_loss(y_true, y_pred) AS
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; drop or fix those rows')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 1 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
   CASE
     WHEN (
       NOT (
-        TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+        TYPEOF(ANY_VALUE(x)) LIKE '%]'
       )
       OR (
-        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
+        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(x)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
       )
     )
-    AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-    WHEN (
-      NOT (
-        TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-      )
-      OR (
-        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-      )
-    )
-    AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-    WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
+    AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold a list of labels in each row, as the other column does')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_a_list IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_list_class_labels(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_vector(ANY_VALUE(x))
     AND dfmetrics_any(
       CASE
         WHEN COALESCE(
           CAST(LIST_SUM(
             LIST_TRANSFORM(
-              CAST(y_true AS DOUBLE[]),
+              CAST(x AS DOUBLE[]),
               LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
             )
           ) AS DOUBLE),
           0
         ) > 0
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
+        AND used
         THEN TRUE
       END
     )
-    THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-    WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      CASE
-        WHEN COALESCE(
-          CAST(LIST_SUM(
-            LIST_TRANSFORM(
-              CAST(y_pred AS DOUBLE[]),
-              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-            )
-          ) AS DOUBLE),
-          0
-        ) > 0
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
+    THEN ERROR(
+      'dfmetrics: ' || name || ' must list class labels, not fractions; keep the classes that pass a threshold'
     )
-    THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
+  END;
+COMMENT ON MACRO dfmetrics_must_list_class_labels IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
     WHEN NOT dfmetrics_any(
       CASE
         WHEN NOT COALESCE(
@@ -164,73 +187,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_hamming_loss(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN (
-      NOT (
-        TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
-      )
-      OR (
-        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_true)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-      )
-    )
-    AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold a list of labels in each row, as the other column does')
-    WHEN (
-      NOT (
-        TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
-      )
-      OR (
-        REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_pred)), '(.*]|(STRUCT|MAP).*)[[][0-9]*]')
-      )
-    )
-    AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_pred must hold a list of labels in each row, as the other column does')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_vector(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      CASE
-        WHEN COALESCE(
-          CAST(LIST_SUM(
-            LIST_TRANSFORM(
-              CAST(y_true AS DOUBLE[]),
-              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-            )
-          ) AS DOUBLE),
-          0
-        ) > 0
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
-    THEN ERROR('dfmetrics: y_true must list class labels, not fractions; keep the classes that pass a threshold')
-    WHEN dfmetrics_is_vector(ANY_VALUE(y_pred))
-    AND dfmetrics_any(
-      CASE
-        WHEN COALESCE(
-          CAST(LIST_SUM(
-            LIST_TRANSFORM(
-              CAST(y_pred AS DOUBLE[]),
-              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-            )
-          ) AS DOUBLE),
-          0
-        ) > 0
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
-    THEN ERROR('dfmetrics: y_pred must list class labels, not fractions; keep the classes that pass a threshold')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     WHEN NOT dfmetrics_any(
       CASE
         WHEN NOT COALESCE(
@@ -285,16 +259,509 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_hamming_loss(y_true, y_pred) AS
       END
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_hamming_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_accuracy_2 IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
+  CASE
+    WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
+    OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        FLATTEN(
+          ARRAY_AGG(
+            LIST_CONCAT(
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_true)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    )
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_pred)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    )
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+              )
+            )
+          ) FILTER(WHERE
+            y_true IS NOT NULL AND y_pred IS NOT NULL)
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  ),
+(y_true, y_pred, weight, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        FLATTEN(
+          ARRAY_AGG(
+            LIST_CONCAT(
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_true)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    ),
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(labels)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      END
+                    )
+                  )
+                  ELSE LIST_DISTINCT(
+                    CASE
+                      WHEN dfmetrics_is_vector(y_pred)
+                      THEN LIST_TRANSFORM(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                          WHEN 'true'
+                          THEN '1'
+                          WHEN 'false'
+                          THEN '0'
+                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                        END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
+                END,
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_true)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_true)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
+                    )
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(y_pred)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        END
+                      ),
+                      LIST_DISTINCT(
+                        CASE
+                          WHEN dfmetrics_is_vector(labels)
+                          THEN LIST_TRANSFORM(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                              WHEN 'true'
+                              THEN '1'
+                              WHEN 'false'
+                              THEN '0'
+                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                            END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        END
+                      )
+                    )
+                    ELSE LIST_DISTINCT(
+                      CASE
+                        WHEN dfmetrics_is_vector(y_pred)
+                        THEN LIST_TRANSFORM(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+                            WHEN 'true'
+                            THEN '1'
+                            WHEN 'false'
+                            THEN '0'
+                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+                          END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    )
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+              )
+            )
+          ) FILTER(WHERE
+            y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  );
+COMMENT ON MACRO dfmetrics_label_sets_as_macro_precision IS 'The classes in a group''s lists of labels, with the weight of each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
-      AVG(
+      dfmetrics_mean(
         (
           (
             CAST(LENGTH(
@@ -305,7 +772,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -314,14 +781,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -330,7 +797,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -338,7 +805,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -347,7 +814,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -359,7 +826,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -368,14 +835,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -384,7 +851,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -392,7 +859,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -401,7 +868,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -414,7 +881,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -423,14 +890,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -439,7 +906,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -447,7 +914,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -456,7 +923,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -467,7 +934,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -476,14 +943,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -492,7 +959,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -500,7 +967,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -509,7 +976,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -519,254 +986,18 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
         )
       ),
       LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
         LAMBDA classes : COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
       )[1]
     )
   END,
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
       dfmetrics_sum(
@@ -781,7 +1012,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -790,14 +1021,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -806,7 +1037,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -814,7 +1045,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -823,7 +1054,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               END
@@ -835,7 +1066,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -844,14 +1075,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(labels)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(labels AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -860,7 +1091,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(labels AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     END
                   )
                 )
@@ -868,7 +1099,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -877,7 +1108,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               END
@@ -890,7 +1121,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -899,14 +1130,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -915,7 +1146,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -923,7 +1154,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -932,7 +1163,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END,
@@ -943,7 +1174,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -952,14 +1183,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -968,7 +1199,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -976,7 +1207,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -985,7 +1216,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -1010,7 +1241,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1019,14 +1250,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1035,7 +1266,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -1043,7 +1274,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1052,7 +1283,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 END
@@ -1064,7 +1295,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1073,14 +1304,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(labels)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(labels AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1089,7 +1320,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(labels AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       END
                     )
                   )
@@ -1097,7 +1328,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1106,7 +1337,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 END
@@ -1119,7 +1350,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         CASE
                           WHEN dfmetrics_is_vector(y_true)
                           THEN LIST_TRANSFORM(
-                            TRY_CAST(y_true AS TEXT[]),
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                             LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                               WHEN 'true'
                               THEN '1'
@@ -1128,14 +1359,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                               ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                             END
                           )
-                          ELSE TRY_CAST(y_true AS TEXT[])
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                         END
                       ),
                       LIST_DISTINCT(
                         CASE
                           WHEN dfmetrics_is_vector(labels)
                           THEN LIST_TRANSFORM(
-                            TRY_CAST(labels AS TEXT[]),
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                             LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                               WHEN 'true'
                               THEN '1'
@@ -1144,7 +1375,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                               ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                             END
                           )
-                          ELSE TRY_CAST(labels AS TEXT[])
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                         END
                       )
                     )
@@ -1152,7 +1383,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1161,7 +1392,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     )
                   END,
@@ -1172,7 +1403,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                         CASE
                           WHEN dfmetrics_is_vector(y_pred)
                           THEN LIST_TRANSFORM(
-                            TRY_CAST(y_pred AS TEXT[]),
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                             LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                               WHEN 'true'
                               THEN '1'
@@ -1181,14 +1412,14 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                               ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                             END
                           )
-                          ELSE TRY_CAST(y_pred AS TEXT[])
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                         END
                       ),
                       LIST_DISTINCT(
                         CASE
                           WHEN dfmetrics_is_vector(labels)
                           THEN LIST_TRANSFORM(
-                            TRY_CAST(labels AS TEXT[]),
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
                             LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                               WHEN 'true'
                               THEN '1'
@@ -1197,7 +1428,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                               ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                             END
                           )
-                          ELSE TRY_CAST(labels AS TEXT[])
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                         END
                       )
                     )
@@ -1205,7 +1436,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -1214,7 +1445,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     )
                   END
@@ -1228,256 +1459,20 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
         ))
       ),
       LIST_TRANSFORM(
-        [
-          LIST_TRANSFORM(
-            dfmetrics_runs(
-              ARRAY_REVERSE_SORT(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_CONCAT(
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_true)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_true AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_true AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            ),
-                            LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(labels)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(labels AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(labels AS TEXT[])
-                              END
-                            )
-                          )
-                          ELSE LIST_DISTINCT(
-                            CASE
-                              WHEN dfmetrics_is_vector(y_pred)
-                              THEN LIST_TRANSFORM(
-                                TRY_CAST(y_pred AS TEXT[]),
-                                LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                  WHEN 'true'
-                                  THEN '1'
-                                  WHEN 'false'
-                                  THEN '0'
-                                  ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                END
-                              )
-                              ELSE TRY_CAST(y_pred AS TEXT[])
-                            END
-                          )
-                        END,
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-                      ),
-                      LIST_TRANSFORM(
-                        ARRAY_INTERSECT(
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_true)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_true AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_true AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_true)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_true AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_true AS TEXT[])
-                              END
-                            )
-                          END,
-                          CASE
-                            WHEN labels IS NOT NULL
-                            THEN ARRAY_INTERSECT(
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(y_pred)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(y_pred AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(y_pred AS TEXT[])
-                                END
-                              ),
-                              LIST_DISTINCT(
-                                CASE
-                                  WHEN dfmetrics_is_vector(labels)
-                                  THEN LIST_TRANSFORM(
-                                    TRY_CAST(labels AS TEXT[]),
-                                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                      WHEN 'true'
-                                      THEN '1'
-                                      WHEN 'false'
-                                      THEN '0'
-                                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                    END
-                                  )
-                                  ELSE TRY_CAST(labels AS TEXT[])
-                                END
-                              )
-                            )
-                            ELSE LIST_DISTINCT(
-                              CASE
-                                WHEN dfmetrics_is_vector(y_pred)
-                                THEN LIST_TRANSFORM(
-                                  TRY_CAST(y_pred AS TEXT[]),
-                                  LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                                    WHEN 'true'
-                                    THEN '1'
-                                    WHEN 'false'
-                                    THEN '0'
-                                    ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                                  END
-                                )
-                                ELSE TRY_CAST(y_pred AS TEXT[])
-                              END
-                            )
-                          END
-                        ),
-                        LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-                )
-              )
-            ),
-            LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-          )
-        ],
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
         LAMBDA classes : COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
       )[1]
     )
   END;
-COMMENT ON MACRO hamming_loss IS 'Share of the decisions, one for each row and class, that are wrong. The classes are labels, or else those in the group''s lists. An interval needs labels. [dfmetrics format 1]';
+COMMENT ON MACRO hamming_loss IS 'Share of the decisions, one for each row and class, that are wrong. The classes are labels, or else those in the group''s lists. An interval needs labels. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
@@ -1487,7 +1482,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1496,14 +1491,14 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1512,7 +1507,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1522,7 +1517,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_pred)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_pred AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1531,7 +1526,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_pred AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) AS DOUBLE)
@@ -1543,7 +1538,9 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -1557,7 +1554,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1566,14 +1563,14 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1582,7 +1579,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -1592,7 +1589,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1601,7 +1598,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE)
@@ -1615,13 +1612,15 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO samples_precision IS 'Mean over the rows of the share of a row''s predicted labels that are right. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+COMMENT ON MACRO samples_precision IS 'Mean over the rows of the share of a row''s predicted labels that are right. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
@@ -1631,7 +1630,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1640,14 +1639,14 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1656,7 +1655,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1666,7 +1665,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_true)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_true AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1675,7 +1674,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_true AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               )
             ) AS DOUBLE)
@@ -1687,7 +1686,9 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -1701,7 +1702,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1710,14 +1711,14 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1726,7 +1727,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -1736,7 +1737,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1745,7 +1746,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE)
@@ -1759,13 +1760,15 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO samples_recall IS 'Mean over the rows of the share of a row''s labels that are predicted. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+COMMENT ON MACRO samples_recall IS 'Mean over the rows of the share of a row''s labels that are predicted. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
@@ -1775,7 +1778,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1784,14 +1787,14 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1800,7 +1803,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1810,7 +1813,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_true)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_true AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1819,7 +1822,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_true AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               )
             ) AS DOUBLE) + CAST(LENGTH(
@@ -1827,7 +1830,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                 CASE
                   WHEN dfmetrics_is_vector(y_pred)
                   THEN LIST_TRANSFORM(
-                    TRY_CAST(y_pred AS TEXT[]),
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                     LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                       WHEN 'true'
                       THEN '1'
@@ -1836,7 +1839,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                       ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                     END
                   )
-                  ELSE TRY_CAST(y_pred AS TEXT[])
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) AS DOUBLE)
@@ -1848,7 +1851,9 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -1862,7 +1867,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1871,14 +1876,14 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -1887,7 +1892,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -1897,7 +1902,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1906,7 +1911,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE) + CAST(LENGTH(
@@ -1914,7 +1919,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1923,7 +1928,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE)
@@ -1937,13 +1942,15 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO samples_f1 IS 'Mean over the rows of a row''s F1, 2 |both| / (|y_true| + |y_pred|). A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+COMMENT ON MACRO samples_f1 IS 'Mean over the rows of a row''s F1, 2 |both| / (|y_true| + |y_pred|). A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
@@ -1953,7 +1960,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1962,14 +1969,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1978,7 +1985,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -1989,7 +1996,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -1998,14 +2005,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 ),
                 LIST_DISTINCT(
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2014,7 +2021,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -2024,7 +2031,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_true)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_true AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2033,7 +2040,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_true AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE) + CAST(LENGTH(
@@ -2041,7 +2048,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                   CASE
                     WHEN dfmetrics_is_vector(y_pred)
                     THEN LIST_TRANSFORM(
-                      TRY_CAST(y_pred AS TEXT[]),
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                       LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                         WHEN 'true'
                         THEN '1'
@@ -2050,7 +2057,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                         ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                       END
                     )
-                    ELSE TRY_CAST(y_pred AS TEXT[])
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -2059,7 +2066,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2068,14 +2075,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2084,7 +2091,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -2098,7 +2105,9 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -2112,7 +2121,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2121,14 +2130,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2137,7 +2146,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -2148,7 +2157,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2157,14 +2166,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   ),
                   LIST_DISTINCT(
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2173,7 +2182,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 )
@@ -2183,7 +2192,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_true)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_true AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2192,7 +2201,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_true AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                     END
                   )
                 ) AS DOUBLE) + CAST(LENGTH(
@@ -2200,7 +2209,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                     CASE
                       WHEN dfmetrics_is_vector(y_pred)
                       THEN LIST_TRANSFORM(
-                        TRY_CAST(y_pred AS TEXT[]),
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                         LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                           WHEN 'true'
                           THEN '1'
@@ -2209,7 +2218,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                           ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                         END
                       )
-                      ELSE TRY_CAST(y_pred AS TEXT[])
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
                 ) AS DOUBLE) - 2 * CAST(LENGTH(
@@ -2218,7 +2227,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                       CASE
                         WHEN dfmetrics_is_vector(y_true)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_true AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2227,14 +2236,14 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_true AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                       END
                     ),
                     LIST_DISTINCT(
                       CASE
                         WHEN dfmetrics_is_vector(y_pred)
                         THEN LIST_TRANSFORM(
-                          TRY_CAST(y_pred AS TEXT[]),
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
                           LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
                             WHEN 'true'
                             THEN '1'
@@ -2243,7 +2252,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
                             ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
                           END
                         )
-                        ELSE TRY_CAST(y_pred AS TEXT[])
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                       END
                     )
                   )
@@ -2259,4 +2268,4 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO samples_jaccard IS 'Mean over the rows of the overlap of a row''s two sets, |both| / |either|. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 1]';
+COMMENT ON MACRO samples_jaccard IS 'Mean over the rows of the overlap of a row''s two sets, |both| / |either|. A row where it is undefined counts as 0, as in scikit-learn. [dfmetrics format 2]';

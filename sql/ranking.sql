@@ -1,104 +1,144 @@
 -- dfmetrics: ranking metrics as DuckDB macros. Load them with `.read ranking.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_text(x) AS
+  (
+    CAST(x AS TEXT) COLLATE C
+  );
+COMMENT ON MACRO dfmetrics_text IS 'A value as text that compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_input(x) AS
+  CASE
+    WHEN FALSE
+    THEN REPLACE_TYPE(REPLACE_TYPE(x, '', CAST(NULL AS BIT)), CAST(NULL AS BIT), '' COLLATE C)
+    ELSE x
+  END;
+COMMENT ON MACRO dfmetrics_input IS 'The same value, in which text compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_min(x) AS
+  MIN(x);
+COMMENT ON MACRO dfmetrics_min IS 'The least of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_max(x) AS
+  MAX(x);
+COMMENT ON MACRO dfmetrics_max IS 'The greatest of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ln(x) AS
   LN(CASE WHEN x > 0 THEN x END);
-COMMENT ON MACRO dfmetrics_ln IS 'A logarithm that is NULL outside its domain. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ln IS 'A logarithm that is NULL outside its domain. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
-COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_string(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'VARCHAR|ENUM.*[)]')
   );
-COMMENT ON MACRO dfmetrics_is_string IS 'Whether a type is VARCHAR or an ENUM. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_string IS 'Whether a type is VARCHAR or an ENUM. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
-COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
   );
-COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_vector(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '([A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL")[[][0-9]*]')
   );
-COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of numbers. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
   LIST_TRANSFORM(
     [
       {'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0)))), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
     ],
-    LAMBDA q : LIST_SORT(
+    LAMBDA q : main.LIST_SORT(
       LIST_FILTER(
         CASE
           WHEN LEAST(LENGTH(q['ranked']), LENGTH(q['relevant'])) <= 200
           THEN LIST_TRANSFORM(q['relevant'], LAMBDA x : LIST_POSITION(q['ranked'], x))
           ELSE LIST_TRANSFORM(
             [
-              LIST_SORT(
-                LIST_TRANSFORM(LIST_CONCAT(q['relevant'], q['ranked']), LAMBDA x, i : {'item': x, 'rank': i - LENGTH(q['relevant'])})
+              main.LIST_SORT(
+                LIST_TRANSFORM(LIST_CONCAT(q['relevant'], q['ranked']), LAMBDA x, i : {'item': x, 'rank': i - LENGTH(q['relevant'])}),
+                'ASC',
+                'NULLS LAST'
               )
             ],
             LAMBDA s : LIST_TRANSFORM(s, LAMBDA x, i : CASE WHEN x['rank'] <= 0 AND s[i + 1]['item'] = x['item'] THEN s[i + 1]['rank'] END)
           )[1]
         END,
         LAMBDA r : r IS NOT NULL
-      )
+      ),
+      'ASC',
+      'NULLS LAST'
     )
   )[1];
-COMMENT ON MACRO dfmetrics_hit_ranks IS 'The ranks within k of a relevant item''s first place. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_hit_ranks IS 'The ranks within k of a relevant item''s first place. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
   CASE
     WHEN (
       NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
     )
-    THEN CASE LOWER(CAST(x AS TEXT))
+    THEN CASE LOWER((
+        CAST(x AS TEXT) COLLATE C
+      ))
       WHEN 'true'
       THEN '1'
       WHEN 'false'
       THEN '0'
-      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+      ELSE REGEXP_REPLACE((
+        CAST(x AS TEXT) COLLATE C
+      ), '[.]0+$', '')
     END
     WHEN (
       REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
     )
-    THEN CAST(x AS TEXT)
+    THEN (
+      CAST(x AS TEXT) COLLATE C
+    )
     WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
-    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
-    ELSE CAST(x AS TEXT)
+    THEN (
+      CAST(TRY_CAST(x AS INT128) AS TEXT) COLLATE C
+    )
+    ELSE (
+      CAST(x AS TEXT) COLLATE C
+    )
   END;
-COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_spellings(items) AS
   CASE
@@ -110,22 +150,49 @@ CREATE OR REPLACE MACRO dfmetrics_spellings(items) AS
       LAMBDA dm_item, dm_index : CASE
         WHEN TRY_CAST(dm_item AS DOUBLE) = FLOOR(TRY_CAST(dm_item AS DOUBLE))
         AND ABS(TRY_CAST(dm_item AS DOUBLE)) < 9e+18
-        THEN CAST(TRY_CAST(dm_item AS INT128) AS TEXT)
-        ELSE CAST(dm_item AS TEXT)
+        THEN (
+          CAST(TRY_CAST(dm_item AS INT128) AS TEXT) COLLATE C
+        )
+        ELSE (
+          CAST(dm_item AS TEXT) COLLATE C
+        )
       END
     )
     ELSE LIST_TRANSFORM(
       items,
-      LAMBDA dm_item, dm_index : CASE LOWER(CAST(dm_item AS TEXT))
+      LAMBDA dm_item, dm_index : CASE LOWER((
+          CAST(dm_item AS TEXT) COLLATE C
+        ))
         WHEN 'true'
         THEN '1'
         WHEN 'false'
         THEN '0'
-        ELSE REGEXP_REPLACE(CAST(dm_item AS TEXT), '[.]0+$', '')
+        ELSE REGEXP_REPLACE((
+          CAST(dm_item AS TEXT) COLLATE C
+        ), '[.]0+$', '')
       END
     )
   END;
-COMMENT ON MACRO dfmetrics_spellings IS 'The spelling of each element of a list. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_spellings IS 'The spelling of each element of a list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draw(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(ALIAS(x), '[a-z0-9_]\(|SUBQUERY') AND x IS DISTINCT FROM x
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draw IS 'Fails if an argument differs from itself in this row, as random() does. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -136,7 +203,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
       v
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
   LIST_TRANSFORM(
@@ -173,7 +240,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
   LIST_TRANSFORM(
@@ -210,14 +277,14 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   LIST_TRANSFORM(
     [sorted_values],
     LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
   )[1];
-COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_0(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -230,7 +297,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_0(sorted_entries, sparse) AS
       )
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_0 IS 'The ties of a sorted list, with 0 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_0 IS 'The ties of a sorted list, with 0 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -249,7 +316,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_1_by_tiebreak(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -268,7 +335,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_1_by_tiebreak(sorted_entries, sparse) A
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_1_by_tiebreak IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_1_by_tiebreak IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_2(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -290,7 +357,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_2(sorted_entries, sparse) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_2 IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_2 IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_2_by_tiebreak(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -312,7 +379,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_2_by_tiebreak(sorted_entries, sparse) A
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_2_by_tiebreak IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_2_by_tiebreak IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_counted(sorted_entries) AS
   LIST_TRANSFORM(
@@ -334,7 +401,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_counted(sorted_entries) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_counted IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_counted IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_counted_by_tiebreak(sorted_entries) AS
   LIST_TRANSFORM(
@@ -356,7 +423,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_counted_by_tiebreak(sorted_entries) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_counted_by_tiebreak IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_counted_by_tiebreak IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_leaders(entry, key, used, k) AS
   LIST_TRANSFORM(
@@ -367,9 +434,16 @@ CREATE OR REPLACE MACRO dfmetrics_leaders(entry, key, used, k) AS
           used)
       )[-1]}
     ],
-    LAMBDA g : ARRAY_REVERSE_SORT(LIST_FILTER(g['entries'], LAMBDA r : r['key'] >= g['lowest']))
+    LAMBDA g : main.LIST_SORT(LIST_FILTER(g['entries'], LAMBDA r : r['key'] >= g['lowest']), 'DESC', 'NULLS LAST')
   )[1];
-COMMENT ON MACRO dfmetrics_leaders IS 'Aggregates the entries whose key is among the k highest, or ties with one, in order. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_leaders IS 'Aggregates the entries whose key is among the k highest, or ties with one, in order. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_denominator(denominator) AS
   CASE
@@ -379,9 +453,9 @@ CREATE OR REPLACE MACRO dfmetrics_check_denominator(denominator) AS
     THEN ERROR('dfmetrics: denominator must be relevant or min_k')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_denominator IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_denominator IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_k_of_ap(k) AS
+CREATE OR REPLACE MACRO dfmetrics_check_k_2(k) AS
   CASE
     WHEN dfmetrics_is_text(k)
     THEN ERROR('dfmetrics: k must be a number')
@@ -394,7 +468,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_k_of_ap(k) AS
     THEN ERROR('dfmetrics: k must be a whole number of 1 or more')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_k_of_ap IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_k_2 IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_relevance(min_relevance) AS
   CASE
@@ -410,14 +484,18 @@ CREATE OR REPLACE MACRO dfmetrics_check_min_relevance(min_relevance) AS
     THEN ERROR('dfmetrics: min_relevance must be in (0, inf)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_min_relevance IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_min_relevance IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(relevance IS NOT NULL)
-    THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL)
-    THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(relevance)
+    THEN NULL
+    WHEN dfmetrics_check_draws(score)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(relevance, 'relevance', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(score, 'score', TRUE)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(relevance)) OR dfmetrics_is_float(ANY_VALUE(score))
     )
@@ -435,10 +513,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
   END,
 (relevance, score, tiebreak) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(relevance)) AND dfmetrics_any(relevance IS NOT NULL)
-    THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(score)) AND dfmetrics_any(score IS NOT NULL)
-    THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(relevance)
+    THEN NULL
+    WHEN dfmetrics_check_draws(score)
+    THEN NULL
+    WHEN dfmetrics_check_draws(tiebreak)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(relevance, 'relevance', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(score, 'score', TRUE)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(relevance))
       OR dfmetrics_is_float(ANY_VALUE(score))
@@ -458,7 +542,45 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ap(relevance, score) AS
       )
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_ap(relevance, score, k, min_relevance) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END,
+(relevance, score, tiebreak, k, min_relevance) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_order_as_ap IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_gain(gain) AS
   CASE
@@ -468,7 +590,237 @@ CREATE OR REPLACE MACRO dfmetrics_check_gain(gain) AS
     THEN ERROR('dfmetrics: gain must be linear or exponential')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_gain IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_gain IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_dcg(relevance, score, k, gain) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+        THEN CASE
+          WHEN gain = 'linear'
+          THEN TRY_CAST(relevance AS DOUBLE)
+          ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+        END
+        ELSE 0
+      END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
+          WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+          THEN CASE
+            WHEN gain = 'linear'
+            THEN TRY_CAST(relevance AS DOUBLE)
+            ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+          END
+          ELSE 0
+        END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END,
+(relevance, score, tiebreak, k, gain) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+        THEN CASE
+          WHEN gain = 'linear'
+          THEN TRY_CAST(relevance AS DOUBLE)
+          ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+        END
+        ELSE 0
+      END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
+          WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+          THEN CASE
+            WHEN gain = 'linear'
+            THEN TRY_CAST(relevance AS DOUBLE)
+            ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+          END
+          ELSE 0
+        END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_order_as_dcg IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_ndcg(relevance, score, k, gain) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+        THEN CASE
+          WHEN gain = 'linear'
+          THEN TRY_CAST(relevance AS DOUBLE)
+          ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+        END
+        ELSE 0
+      END IS NOT NULL, 'key': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+        THEN CASE
+          WHEN gain = 'linear'
+          THEN TRY_CAST(relevance AS DOUBLE)
+          ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+        END
+        ELSE 0
+      END},
+      CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+        THEN CASE
+          WHEN gain = 'linear'
+          THEN TRY_CAST(relevance AS DOUBLE)
+          ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+        END
+        ELSE 0
+      END,
+      (
+        relevance IS NOT NULL OR score IS NOT NULL
+      )
+      AND TRY_CAST(relevance AS DOUBLE) > 0
+      AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)),
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': CASE
+          WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+          THEN CASE
+            WHEN gain = 'linear'
+            THEN TRY_CAST(relevance AS DOUBLE)
+            ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+          END
+          ELSE 0
+        END IS NOT NULL, 'key': CASE
+          WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
+          THEN CASE
+            WHEN gain = 'linear'
+            THEN TRY_CAST(relevance AS DOUBLE)
+            ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
+          END
+          ELSE 0
+        END}
+      ) FILTER(WHERE
+        (
+          relevance IS NOT NULL OR score IS NOT NULL
+        )
+        AND TRY_CAST(relevance AS DOUBLE) > 0
+        AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))),
+      'DESC',
+      'NULLS LAST'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_order_as_ndcg IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_r_precision(relevance, score, min_relevance) AS
+  main.LIST_SORT(
+    ARRAY_AGG(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+    ) FILTER(WHERE
+      relevance IS NOT NULL OR score IS NOT NULL),
+    'DESC',
+    'NULLS LAST'
+  ),
+(relevance, score, tiebreak, min_relevance) AS
+  main.LIST_SORT(
+    ARRAY_AGG(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
+    ) FILTER(WHERE
+      relevance IS NOT NULL OR score IS NOT NULL),
+    'DESC',
+    'NULLS LAST'
+  );
+COMMENT ON MACRO dfmetrics_order_as_r_precision IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_bpref(relevance, score, min_relevance) AS
+  main.LIST_SORT(
+    ARRAY_AGG(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) >= 0
+        AND NOT (
+          TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
+        )
+        THEN 1
+        ELSE 0
+      END}
+    ) FILTER(WHERE
+      relevance IS NOT NULL OR score IS NOT NULL),
+    'DESC',
+    'NULLS LAST'
+  ),
+(relevance, score, tiebreak, min_relevance) AS
+  main.LIST_SORT(
+    ARRAY_AGG(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
+        WHEN TRY_CAST(relevance AS DOUBLE) >= 0
+        AND NOT (
+          TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
+        )
+        THEN 1
+        ELSE 0
+      END}
+    ) FILTER(WHERE
+      relevance IS NOT NULL OR score IS NOT NULL),
+    'DESC',
+    'NULLS LAST'
+  );
+COMMENT ON MACRO dfmetrics_order_as_bpref IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_judged_at_k(relevance, score, k) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END,
+(relevance, score, tiebreak, k) AS
+  CASE
+    WHEN TRY_CAST(k AS DOUBLE) <= 1000
+    THEN dfmetrics_leaders(
+      {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
+      TRY_CAST(score AS DOUBLE),
+      relevance IS NOT NULL OR score IS NOT NULL,
+      TRY_CAST(k AS DOUBLE)
+    )
+    ELSE main.LIST_SORT(
+      ARRAY_AGG(
+        {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN dfmetrics_text(tiebreak) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
+      ) FILTER(WHERE
+        relevance IS NOT NULL OR score IS NOT NULL),
+      'DESC',
+      'NULLS LAST'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_order_as_judged_at_k IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_persistence(persistence) AS
   CASE
@@ -483,10 +835,14 @@ CREATE OR REPLACE MACRO dfmetrics_check_persistence(persistence) AS
     THEN ERROR('dfmetrics: persistence must be in (0, 1)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_persistence IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_persistence IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ap(ranked, relevant) AS
   CASE
+    WHEN dfmetrics_check_draw(ranked)
+    THEN NULL
+    WHEN dfmetrics_check_draw(relevant)
+    THEN NULL
     WHEN NOT (
       TYPEOF(ranked) LIKE '%]'
     )
@@ -503,10 +859,16 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ap(ranked, relevant) AS
     THEN ERROR('dfmetrics: relevant must hold lists of ids, such as text or integers; take the ids out first')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_list_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_list_ap IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ndcg(ranked, relevant, grades) AS
   CASE
+    WHEN dfmetrics_check_draw(ranked)
+    THEN NULL
+    WHEN dfmetrics_check_draw(relevant)
+    THEN NULL
+    WHEN dfmetrics_check_draw(grades)
+    THEN NULL
     WHEN NOT (
       TYPEOF(ranked) LIKE '%]'
     )
@@ -531,13 +893,15 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_list_ndcg(ranked, relevant, grades) 
     THEN ERROR('dfmetrics: relevant must name each item once, and hold no NULL, where there are grades')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_list_ndcg IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_list_ndcg IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, denominator := 'relevant') AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_denominator(denominator)
     THEN NULL
@@ -547,25 +911,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -619,9 +965,11 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1, denominator := 'relevant') AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_denominator(denominator)
     THEN NULL
@@ -632,23 +980,7 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
       dfmetrics_div(
         LIST_TRANSFORM(
           [
-            dfmetrics_blocks_counted_by_tiebreak(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
+            dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
           ],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
@@ -701,11 +1033,13 @@ CREATE OR REPLACE MACRO ap(relevance, score, k := NULL, min_relevance := 1, deno
       0
     )
   END;
-COMMENT ON MACRO ap IS 'Average precision: the precision at each relevant document within k, summed, over relevant. relevant counts every relevant document, or with denominator="min_k" at most k of them. It is trec_eval''s map and map_cut. [dfmetrics format 1]';
+COMMENT ON MACRO ap IS 'Average precision: the precision at each relevant document within k, summed, over relevant. relevant counts every relevant document, or with denominator="min_k" at most k of them. It is trec_eval''s map and map_cut. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -713,42 +1047,7 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_1(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
-                WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                THEN CASE
-                  WHEN gain = 'linear'
-                  THEN TRY_CAST(relevance AS DOUBLE)
-                  ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                END
-                ELSE 0
-              END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
-                  WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                  THEN CASE
-                    WHEN gain = 'linear'
-                    THEN TRY_CAST(relevance AS DOUBLE)
-                    ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                  END
-                  ELSE 0
-                END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END,
-          TRUE
-        )
-      ],
+      [dfmetrics_blocks_1(dfmetrics_order_as_dcg(relevance, score, k, gain), TRUE)],
       LAMBDA blocks : COALESCE(
         COALESCE(
           LIST_SUM(
@@ -779,7 +1078,9 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
   END,
 (relevance, score, tiebreak, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -787,42 +1088,7 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_1_by_tiebreak(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
-                WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                THEN CASE
-                  WHEN gain = 'linear'
-                  THEN TRY_CAST(relevance AS DOUBLE)
-                  ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                END
-                ELSE 0
-              END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
-                  WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                  THEN CASE
-                    WHEN gain = 'linear'
-                    THEN TRY_CAST(relevance AS DOUBLE)
-                    ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                  END
-                  ELSE 0
-                END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END,
-          TRUE
-        )
-      ],
+      [dfmetrics_blocks_1_by_tiebreak(dfmetrics_order_as_dcg(relevance, score, tiebreak, k, gain), TRUE)],
       LAMBDA blocks : COALESCE(
         COALESCE(
           LIST_SUM(
@@ -851,11 +1117,13 @@ CREATE OR REPLACE MACRO dcg(relevance, score, k := NULL, gain := 'linear') AS
       )
     )[1]
   END;
-COMMENT ON MACRO dcg IS 'Discounted cumulative gain: sum(gain / log2(rank + 1)) within k. The gain is the grade, or with gain="exponential", 2^grade - 1. [dfmetrics format 1]';
+COMMENT ON MACRO dcg IS 'Discounted cumulative gain: sum(gain / log2(rank + 1)) within k. The gain is the grade, or with gain="exponential", 2^grade - 1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -865,42 +1133,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_1(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END,
-              TRUE
-            )
-          ],
+          [dfmetrics_blocks_1(dfmetrics_order_as_dcg(relevance, score, k, gain), TRUE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -926,74 +1159,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
           )
         )[1],
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_0(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END IS NOT NULL, 'key': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END},
-                  CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END,
-                  (
-                    relevance IS NOT NULL OR score IS NOT NULL
-                  )
-                  AND TRY_CAST(relevance AS DOUBLE) > 0
-                  AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)),
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END IS NOT NULL, 'key': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END}
-                  ) FILTER(WHERE
-                    (
-                      relevance IS NOT NULL OR score IS NOT NULL
-                    )
-                    AND TRY_CAST(relevance AS DOUBLE) > 0
-                    AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)))
-                )
-              END,
-              FALSE
-            )
-          ],
+          [dfmetrics_blocks_0(dfmetrics_order_as_ndcg(relevance, score, k, gain), FALSE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1017,7 +1183,9 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
   END,
 (relevance, score, tiebreak, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -1027,42 +1195,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_1_by_tiebreak(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END,
-              TRUE
-            )
-          ],
+          [dfmetrics_blocks_1_by_tiebreak(dfmetrics_order_as_dcg(relevance, score, tiebreak, k, gain), TRUE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1088,74 +1221,7 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
           )
         )[1],
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_0(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END IS NOT NULL, 'key': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END},
-                  CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                    THEN CASE
-                      WHEN gain = 'linear'
-                      THEN TRY_CAST(relevance AS DOUBLE)
-                      ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                    END
-                    ELSE 0
-                  END,
-                  (
-                    relevance IS NOT NULL OR score IS NOT NULL
-                  )
-                  AND TRY_CAST(relevance AS DOUBLE) > 0
-                  AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)),
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END IS NOT NULL, 'key': CASE
-                      WHEN TRY_CAST(relevance AS DOUBLE) > 0 AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE))
-                      THEN CASE
-                        WHEN gain = 'linear'
-                        THEN TRY_CAST(relevance AS DOUBLE)
-                        ELSE POWER(2, TRY_CAST(relevance AS DOUBLE)) - 1
-                      END
-                      ELSE 0
-                    END}
-                  ) FILTER(WHERE
-                    (
-                      relevance IS NOT NULL OR score IS NOT NULL
-                    )
-                    AND TRY_CAST(relevance AS DOUBLE) > 0
-                    AND NOT ISNAN(TRY_CAST(relevance AS DOUBLE)))
-                )
-              END,
-              FALSE
-            )
-          ],
+          [dfmetrics_blocks_0(dfmetrics_order_as_ndcg(relevance, score, k, gain), FALSE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1177,37 +1243,21 @@ CREATE OR REPLACE MACRO ndcg(relevance, score, k := NULL, gain := 'linear') AS
       0
     )
   END;
-COMMENT ON MACRO ndcg IS 'Normalised DCG: dcg / dcg of the best ranking, which includes unretrieved documents. It is trec_eval''s ndcg and ndcg_cut. [dfmetrics format 1]';
+COMMENT ON MACRO ndcg IS 'Normalised DCG: dcg / dcg of the best ranking, which includes unretrieved documents. It is trec_eval''s ndcg and ndcg_cut. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
       LAMBDA blocks : COALESCE(
         COALESCE(
           LIST_SUM(
@@ -1279,32 +1329,18 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
-        dfmetrics_blocks_counted_by_tiebreak(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
+        dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
       ],
       LAMBDA blocks : COALESCE(
         COALESCE(
@@ -1375,13 +1411,15 @@ CREATE OR REPLACE MACRO reciprocal_rank(relevance, score, k := NULL, min_relevan
       )
     )[1]
   END;
-COMMENT ON MACRO reciprocal_rank IS '1 / rank of the first relevant document, or 0 if none is within k. [dfmetrics format 1]';
+COMMENT ON MACRO reciprocal_rank IS '1 / rank of the first relevant document, or 0 if none is within k. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
@@ -1389,25 +1427,7 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1442,9 +1462,11 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
@@ -1453,23 +1475,7 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
       dfmetrics_div(
         LIST_TRANSFORM(
           [
-            dfmetrics_blocks_counted_by_tiebreak(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
+            dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
           ],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
@@ -1503,13 +1509,15 @@ CREATE OR REPLACE MACRO precision_at_k(relevance, score, k := NULL, min_relevanc
       0
     )
   END;
-COMMENT ON MACRO precision_at_k IS 'Relevant documents within k, over k, even if fewer were retrieved. Without k it is over the number retrieved, as in trec_eval''s set_P. [dfmetrics format 1]';
+COMMENT ON MACRO precision_at_k IS 'Relevant documents within k, over k, even if fewer were retrieved. Without k it is over the number retrieved, as in trec_eval''s set_P. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
@@ -1517,25 +1525,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1570,9 +1560,11 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
@@ -1581,23 +1573,7 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
       dfmetrics_div(
         LIST_TRANSFORM(
           [
-            dfmetrics_blocks_counted_by_tiebreak(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
+            dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
           ],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
@@ -1631,37 +1607,21 @@ CREATE OR REPLACE MACRO recall_at_k(relevance, score, k := NULL, min_relevance :
       0
     )
   END;
-COMMENT ON MACRO recall_at_k IS 'Relevant documents within k, over all relevant documents. [dfmetrics format 1]';
+COMMENT ON MACRO recall_at_k IS 'Relevant documents within k, over all relevant documents. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
       LAMBDA blocks : COALESCE(
         COALESCE(
           LIST_SUM(
@@ -1731,32 +1691,18 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
-        dfmetrics_blocks_counted_by_tiebreak(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
+        dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
       ],
       LAMBDA blocks : COALESCE(
         COALESCE(
@@ -1825,13 +1771,15 @@ CREATE OR REPLACE MACRO hit_rate_at_k(relevance, score, k := NULL, min_relevance
       )
     )[1]
   END;
-COMMENT ON MACRO hit_rate_at_k IS '1 if a relevant document is within k, and otherwise 0. It is trec_eval''s success. [dfmetrics format 1]';
+COMMENT ON MACRO hit_rate_at_k IS '1 if a relevant document is within k, and otherwise 0. It is trec_eval''s success. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
@@ -1839,16 +1787,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              ARRAY_REVERSE_SORT(
-                ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                ) FILTER(WHERE
-                  relevance IS NOT NULL OR score IS NOT NULL)
-              )
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_r_precision(relevance, score, min_relevance))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -1886,9 +1825,11 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
@@ -1897,14 +1838,7 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
       dfmetrics_div(
         LIST_TRANSFORM(
           [
-            dfmetrics_blocks_counted_by_tiebreak(
-              ARRAY_REVERSE_SORT(
-                ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-                ) FILTER(WHERE
-                  relevance IS NOT NULL OR score IS NOT NULL)
-              )
-            )
+            dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_r_precision(relevance, score, tiebreak, min_relevance))
           ],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
@@ -1941,13 +1875,15 @@ CREATE OR REPLACE MACRO r_precision(relevance, score, k := NULL, min_relevance :
       0
     )
   END;
-COMMENT ON MACRO r_precision IS 'Precision at rank R, where R is the number of relevant documents. [dfmetrics format 1]';
+COMMENT ON MACRO r_precision IS 'Precision at rank R, where R is the number of relevant documents. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
@@ -1955,24 +1891,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_2(
-              ARRAY_REVERSE_SORT(
-                ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) >= 0
-                    AND NOT (
-                      TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
-                    )
-                    THEN 1
-                    ELSE 0
-                  END}
-                ) FILTER(WHERE
-                  relevance IS NOT NULL OR score IS NOT NULL)
-              ),
-              TRUE
-            )
-          ],
+          [dfmetrics_blocks_2(dfmetrics_order_as_bpref(relevance, score, min_relevance), TRUE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -2108,9 +2027,11 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
@@ -2119,22 +2040,7 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
       dfmetrics_div(
         LIST_TRANSFORM(
           [
-            dfmetrics_blocks_2_by_tiebreak(
-              ARRAY_REVERSE_SORT(
-                ARRAY_AGG(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END, 'sum_2': CASE
-                    WHEN TRY_CAST(relevance AS DOUBLE) >= 0
-                    AND NOT (
-                      TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE)
-                    )
-                    THEN 1
-                    ELSE 0
-                  END}
-                ) FILTER(WHERE
-                  relevance IS NOT NULL OR score IS NOT NULL)
-              ),
-              TRUE
-            )
+            dfmetrics_blocks_2_by_tiebreak(dfmetrics_order_as_bpref(relevance, score, tiebreak, min_relevance), TRUE)
           ],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
@@ -2269,11 +2175,13 @@ CREATE OR REPLACE MACRO bpref(relevance, score, k := NULL, min_relevance := 1) A
       0
     )
   END;
-COMMENT ON MACRO bpref IS 'Binary preference: 1 - min(misses above it, R) / min(N, R) per relevant document, over R. R documents are relevant, and N are misses: judged and not relevant. Unjudged ones do not count. [dfmetrics format 1]';
+COMMENT ON MACRO bpref IS 'Binary preference: 1 - min(misses above it, R) / min(N, R) per relevant document, over R. R documents are relevant, and N are misses: judged and not relevant. Unjudged ones do not count. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
@@ -2281,25 +2189,7 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_judged_at_k(relevance, score, k))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -2334,7 +2224,9 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
   END,
 (relevance, score, tiebreak, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
@@ -2342,25 +2234,7 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
     THEN COALESCE(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted_by_tiebreak(
-              CASE
-                WHEN TRY_CAST(k AS DOUBLE) <= 1000
-                THEN dfmetrics_leaders(
-                  {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END},
-                  TRY_CAST(score AS DOUBLE),
-                  relevance IS NOT NULL OR score IS NOT NULL,
-                  TRY_CAST(k AS DOUBLE)
-                )
-                ELSE ARRAY_REVERSE_SORT(
-                  ARRAY_AGG(
-                    {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= 0 THEN 1 ELSE 0 END}
-                  ) FILTER(WHERE
-                    relevance IS NOT NULL OR score IS NOT NULL)
-                )
-              END
-            )
-          ],
+          [dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_judged_at_k(relevance, score, tiebreak, k))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               FLATTEN(
@@ -2393,39 +2267,23 @@ CREATE OR REPLACE MACRO judged_at_k(relevance, score, k := NULL) AS
       0
     )
   END;
-COMMENT ON MACRO judged_at_k IS 'Share of the retrieved documents within k that have a judgment. [dfmetrics format 1]';
+COMMENT ON MACRO judged_at_k IS 'Share of the retrieved documents within k that have a judgment. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, persistence := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
     WHEN dfmetrics_check_persistence(persistence)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_ap(relevance, score, k, min_relevance))],
       LAMBDA blocks : COALESCE(
         (
           1 - TRY_CAST(persistence AS DOUBLE)
@@ -2458,34 +2316,20 @@ CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, per
   END,
 (relevance, score, tiebreak, k := NULL, min_relevance := 1, persistence := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(relevance), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_relevance(min_relevance)
     THEN NULL
     WHEN dfmetrics_check_persistence(persistence)
     THEN NULL
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_ap(relevance, score, tiebreak)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_any(relevance IS NOT NULL OR score IS NOT NULL)
     THEN LIST_TRANSFORM(
       [
-        dfmetrics_blocks_counted_by_tiebreak(
-          CASE
-            WHEN TRY_CAST(k AS DOUBLE) <= 1000
-            THEN dfmetrics_leaders(
-              {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END},
-              TRY_CAST(score AS DOUBLE),
-              relevance IS NOT NULL OR score IS NOT NULL,
-              TRY_CAST(k AS DOUBLE)
-            )
-            ELSE ARRAY_REVERSE_SORT(
-              ARRAY_AGG(
-                {'keyed': TRY_CAST(score AS DOUBLE) IS NOT NULL, 'key': TRY_CAST(score AS DOUBLE), 'tiebreak': {'part_0': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END IS NOT NULL, 'part_1': CASE WHEN dfmetrics_is_string(tiebreak) THEN CAST(tiebreak AS TEXT) END, 'part_2': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END IS NOT NULL, 'part_3': CASE WHEN NOT dfmetrics_is_string(tiebreak) THEN tiebreak END}, 'sum_1': CASE WHEN TRY_CAST(relevance AS DOUBLE) >= TRY_CAST(min_relevance AS DOUBLE) THEN 1 ELSE 0 END}
-              ) FILTER(WHERE
-                relevance IS NOT NULL OR score IS NOT NULL)
-            )
-          END
-        )
+        dfmetrics_blocks_counted_by_tiebreak(dfmetrics_order_as_ap(relevance, score, tiebreak, k, min_relevance))
       ],
       LAMBDA blocks : COALESCE(
         (
@@ -2517,11 +2361,13 @@ CREATE OR REPLACE MACRO rbp(relevance, score, k := NULL, min_relevance := 1, per
       )
     )[1]
   END;
-COMMENT ON MACRO rbp IS 'Rank-biased precision: (1 - persistence) sum(persistence^(rank - 1)). The sum is over relevant documents, where trec_eval scales graded judgments. [dfmetrics format 1]';
+COMMENT ON MACRO rbp IS 'Rank-biased precision: (1 - persistence) sum(persistence^(rank - 1)). The sum is over relevant documents, where trec_eval scales graded judgments. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'relevant') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_denominator(denominator)
     THEN NULL
@@ -2536,8 +2382,8 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
               CASE
                 WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                 AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+                THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
               END,
               LAMBDA dm_item, dm_index : dfmetrics_div(dm_index - 1 + 1, dm_item)
             )
@@ -2553,11 +2399,13 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
       0
     )
   END;
-COMMENT ON MACRO list_ap IS 'ap of each row''s ranked list. A repeated item keeps its place and earns nothing. [dfmetrics format 1]';
+COMMENT ON MACRO list_ap IS 'ap of each row''s ranked list. A repeated item keeps its place and earns nothing. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -2572,8 +2420,8 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
               CASE
                 WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                 AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+                THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
               END,
               LAMBDA dm_item, dm_index : dfmetrics_div(0.6931471805599453e0, dfmetrics_ln(dm_item + 1))
             )
@@ -2598,7 +2446,9 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
   END,
 (ranked, relevant, grades, k := NULL, gain := 'linear') AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_gain(gain)
     THEN NULL
@@ -2624,12 +2474,14 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
                   WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                   AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
                   THEN LIST_TRANSFORM(
-                    TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))),
-                    LAMBDA dm_id : CAST(LIST_POSITION(ranked, dm_id) AS DOUBLE)
+                    TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(dfmetrics_input(ranked), 0))),
+                    LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_input(ranked), dm_id) AS DOUBLE)
                   )
                   ELSE LIST_TRANSFORM(
-                    TRY(CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_spellings(ranked), 0))),
-                    LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_spellings(ranked), dm_id) AS DOUBLE)
+                    TRY(
+                      CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_input(dfmetrics_spellings(ranked)), 0))
+                    ),
+                    LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_input(dfmetrics_spellings(ranked)), dm_id) AS DOUBLE)
                   )
                 END,
                 LAMBDA dm_item, dm_index : CASE
@@ -2643,7 +2495,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
           COALESCE(
             CAST(LIST_SUM(
               LIST_TRANSFORM(
-                LIST_SORT(
+                main.LIST_SORT(
                   LIST_TRANSFORM(
                     LIST_TRANSFORM(
                       CAST(grades AS DOUBLE[]),
@@ -2654,7 +2506,9 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
                       END
                     ),
                     LAMBDA dm_item, dm_index : -dm_item
-                  )
+                  ),
+                  'ASC',
+                  'NULLS LAST'
                 ),
                 LAMBDA dm_item, dm_index : CASE
                   WHEN COALESCE(TRY_CAST(k AS DOUBLE), 9007199254740992.0e0) >= dm_index
@@ -2672,11 +2526,13 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
       )
     END
   END;
-COMMENT ON MACRO list_ndcg IS 'ndcg of each row''s ranked list. grades lists the grade of each item of relevant, in order. Without it, each has a gain of 1. [dfmetrics format 1]';
+COMMENT ON MACRO list_ndcg IS 'ndcg of each row''s ranked list. grades lists the grade of each item of relevant, in order. Without it, each has a gain of 1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
     THEN CAST('NaN' AS DOUBLE)
@@ -2688,8 +2544,8 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
             CASE
               WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
               AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-              THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-              ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+              ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
             END,
             LAMBDA dm_item, dm_index : CASE WHEN dm_index = 1 THEN dfmetrics_div(1, dm_item) ELSE 0 END
           )
@@ -2699,11 +2555,13 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
       0
     )
   END;
-COMMENT ON MACRO list_reciprocal_rank IS 'reciprocal_rank of each row''s ranked list. [dfmetrics format 1]';
+COMMENT ON MACRO list_reciprocal_rank IS 'reciprocal_rank of each row''s ranked list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
     THEN CAST('NaN' AS DOUBLE)
@@ -2716,8 +2574,8 @@ CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
               CASE
                 WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                 AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+                THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
               END,
               LAMBDA dm_item, dm_index : 1
             )
@@ -2729,11 +2587,13 @@ CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
       0
     )
   END;
-COMMENT ON MACRO list_precision_at_k IS 'precision_at_k of each row''s ranked list. [dfmetrics format 1]';
+COMMENT ON MACRO list_precision_at_k IS 'precision_at_k of each row''s ranked list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
     THEN CAST('NaN' AS DOUBLE)
@@ -2746,8 +2606,8 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
               CASE
                 WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                 AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-                THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-                ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+                THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+                ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
               END,
               LAMBDA dm_item, dm_index : 1
             )
@@ -2759,11 +2619,13 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
       0
     )
   END;
-COMMENT ON MACRO list_recall_at_k IS 'recall_at_k of each row''s ranked list. [dfmetrics format 1]';
+COMMENT ON MACRO list_recall_at_k IS 'recall_at_k of each row''s ranked list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
   CASE
-    WHEN dfmetrics_check_k_of_ap(k)
+    WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
     THEN CAST('NaN' AS DOUBLE)
@@ -2775,8 +2637,8 @@ CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
             CASE
               WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
               AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
-              THEN dfmetrics_hit_ranks(ranked, relevant, TRY_CAST(k AS DOUBLE))
-              ELSE dfmetrics_hit_ranks(dfmetrics_spellings(ranked), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
+              THEN dfmetrics_hit_ranks(dfmetrics_input(ranked), relevant, TRY_CAST(k AS DOUBLE))
+              ELSE dfmetrics_hit_ranks(dfmetrics_input(dfmetrics_spellings(ranked)), dfmetrics_spellings(relevant), TRY_CAST(k AS DOUBLE))
             END,
             LAMBDA dm_item, dm_index : CASE WHEN dm_index = 1 THEN 1 ELSE 0 END
           )
@@ -2786,278 +2648,278 @@ CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
       0
     )
   END;
-COMMENT ON MACRO list_hit_rate_at_k IS 'hit_rate_at_k of each row''s ranked list. [dfmetrics format 1]';
+COMMENT ON MACRO list_hit_rate_at_k IS 'hit_rate_at_k of each row''s ranked list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'reciprocal_rank', 'precision_at_k@10', 'recall_at_k@100'], query := 'query', doc := 'doc', score := 'score', relevance := 'relevance') AS TABLE
-  WITH dm_values AS NOT MATERIALIZED (
-    WITH dm_input AS NOT MATERIALIZED (
+  WITH dfmetrics_qrels AS (
+    SELECT
+      COLUMNS([query]) AS query_in,
+      COLUMNS([doc]) AS doc_in,
+      COLUMNS([relevance]) AS relevance_in,
+      (
+        SELECT
+          COLUMNS([query])
+        FROM QUERY_TABLE(run)
+        LIMIT 0
+      ) AS other_query,
+      (
+        SELECT
+          COLUMNS([doc])
+        FROM QUERY_TABLE(run)
+        LIMIT 0
+      ) AS other_doc
+    FROM QUERY_TABLE(qrels)
+  ),
+  dfmetrics_run AS (
+    SELECT
+      COLUMNS([query]) AS query_in_2,
+      COLUMNS([doc]) AS doc_in_2,
+      COLUMNS([score]) AS score_in,
+      (
+        SELECT
+          COLUMNS([query])
+        FROM QUERY_TABLE(qrels)
+        LIMIT 0
+      ) AS other_query_2,
+      (
+        SELECT
+          COLUMNS([doc])
+        FROM QUERY_TABLE(qrels)
+        LIMIT 0
+      ) AS other_doc_2
+    FROM QUERY_TABLE(run)
+  )
+  FROM QUERY(CASE WHEN NOT "dfmetrics: put the schema of these macros on search_path"() THEN
+    'SELECT query_id AS "' || REPLACE(query, '"', '""') || '", '
+        || LIST_AGGREGATE(LIST_TRANSFORM(metrics, LAMBDA m: CASE WHEN REGEXP_FULL_MATCH(m, '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?') THEN LEFT('dfmetrics_', -10) || NULLIF(REGEXP_EXTRACT(m, '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$', 1), '') || '(' || CONCAT_WS(', ',
+        'relevance_1, score_1, tiebreak := doc_id', 'k := ' || NULLIF(REGEXP_EXTRACT(m, '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$', 2), ''),
+        REPLACE(NULLIF(REGEXP_EXTRACT(m, '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$', 3), ''), '=', ':=')) || ') AS "' || m || '"' ELSE ERROR('dfmetrics: unknown metric ' || m || ' in metrics; name a ranking metric, as in ndcg@10') END), 'string_agg', ', ')
+        || ' FROM (' || $query$
+    WITH dm_values AS NOT MATERIALIZED (
+      WITH dm_input AS NOT MATERIALIZED (
+        SELECT
+          dfmetrics_input(doc_in) AS doc_in,
+          dfmetrics_input(relevance_in) AS relevance_in,
+          dfmetrics_input(other_doc) AS other_doc,
+          dfmetrics_input(
+            STRUCT_EXTRACT(
+              ROW(query_in, dfmetrics_spelling(query_in)),
+              CASE WHEN dfmetrics_is_text(query_in) = dfmetrics_is_text(other_query) THEN 1 ELSE 2 END
+            )
+          ) AS query_in
+        FROM dfmetrics_qrels
+      ), dm_kept AS NOT MATERIALIZED (
+        SELECT
+          *
+        FROM dm_input
+        WHERE
+          NOT CASE
+            WHEN dfmetrics_is_text(relevance_in) AND relevance_in IS NOT NULL
+            THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
+            ELSE FALSE
+          END
+      )
       SELECT
-        COLUMNS([query]) AS query_in,
-        COLUMNS([doc]) AS doc_in,
-        COLUMNS([relevance]) AS relevance_in,
-        (
-          SELECT
-            COLUMNS([doc])
-          FROM QUERY_TABLE(run)
-          LIMIT 0
-        ) AS other_doc
-      FROM QUERY_TABLE(qrels)
-    ), dm_kept AS NOT MATERIALIZED (
+        query_in AS query_id,
+        CASE
+          WHEN dfmetrics_is_text(doc_in) AND dfmetrics_is_text(other_doc)
+          THEN dfmetrics_text(doc_in)
+          ELSE dfmetrics_spelling(doc_in)
+        END AS doc_id,
+        0 AS part_number,
+        TRY_CAST(relevance_in AS DOUBLE) AS part_amount
+      FROM dm_kept
+    ), dm_values_2 AS NOT MATERIALIZED (
+      WITH dm_input_2 AS NOT MATERIALIZED (
+        SELECT
+          dfmetrics_input(doc_in_2) AS doc_in_2,
+          dfmetrics_input(score_in) AS score_in,
+          dfmetrics_input(other_doc_2) AS other_doc_2,
+          dfmetrics_input(
+            STRUCT_EXTRACT(
+              ROW(query_in_2, dfmetrics_spelling(query_in_2)),
+              CASE WHEN dfmetrics_is_text(query_in_2) = dfmetrics_is_text(other_query_2) THEN 1 ELSE 2 END
+            )
+          ) AS query_in_2
+        FROM dfmetrics_run
+      ), dm_kept_2 AS NOT MATERIALIZED (
+        SELECT
+          *
+        FROM dm_input_2
+        WHERE
+          NOT CASE
+            WHEN dfmetrics_is_text(score_in) AND score_in IS NOT NULL
+            THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
+            ELSE FALSE
+          END
+      )
+      SELECT
+        query_in_2 AS query_id,
+        CASE
+          WHEN dfmetrics_is_text(doc_in_2) AND dfmetrics_is_text(other_doc_2)
+          THEN dfmetrics_text(doc_in_2)
+          ELSE dfmetrics_spelling(doc_in_2)
+        END AS doc_id,
+        1 AS part_number,
+        TRY_CAST(score_in AS DOUBLE) AS part_amount
+      FROM dm_kept_2
+    ), dm_stacked AS (
+      SELECT
+        query_id,
+        doc_id,
+        part_number,
+        part_amount
+      FROM dm_values
+      UNION ALL
+      SELECT
+        query_id,
+        doc_id,
+        part_number,
+        part_amount
+      FROM dm_values_2
+    ), dm_values_3 AS (
+      SELECT
+        *,
+        part_number = 0 AS part_is,
+        part_number = 1 AS part_is_2
+      FROM dm_stacked
+    ), dm_totals AS (
+      SELECT
+        query_id,
+        doc_id,
+        dfmetrics_max(CASE WHEN part_is THEN part_amount END) AS relevance_1,
+        dfmetrics_max(CASE WHEN part_is_2 THEN part_amount END) AS score_1,
+        dfmetrics_count(part_is) AS rows_in_part,
+        dfmetrics_count(part_is_2) AS rows_in_part_2
+      FROM dm_values_3
+      GROUP BY
+        query_id,
+        doc_id
+    ), dm_values_4 AS (
+      SELECT
+        *,
+        NOT (
+          query_id IS NOT NULL AND doc_id IS NOT NULL
+        ) AS not_present_query_id_doc_id,
+        CONCAT(CONCAT(CONCAT('dfmetrics: document ', doc_id), ' is twice in query '), dfmetrics_text(query_id)) AS concat_doc_id_text_query_id
+      FROM dm_totals
+    ), dm_kept_3 AS (
       SELECT
         *
-      FROM dm_input
+      FROM dm_values_4
       WHERE
         NOT CASE
-          WHEN dfmetrics_is_text(relevance_in) AND relevance_in IS NOT NULL
-          THEN ERROR('dfmetrics: relevance must be numeric or boolean; cast it to a number')
+          WHEN rows_in_part > 0 AND not_present_query_id_doc_id
+          THEN ERROR('dfmetrics: a row of the judgments has no query or no doc; drop or fix it')
+          WHEN rows_in_part > 1
+          THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the judgments'), '; keep one of its rows'))
+          WHEN rows_in_part_2 > 0 AND not_present_query_id_doc_id
+          THEN ERROR('dfmetrics: a row of the run has no query or no doc; drop or fix it')
+          WHEN rows_in_part_2 > 1
+          THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the run'), '; keep one of its rows'))
           ELSE FALSE
         END
-    )
-    SELECT
-      query_in AS query_id,
-      CASE
-        WHEN dfmetrics_is_text(doc_in) AND dfmetrics_is_text(other_doc)
-        THEN CAST(doc_in AS TEXT)
-        ELSE dfmetrics_spelling(doc_in)
-      END AS doc_id,
-      0 AS part_number,
-      TRY_CAST(relevance_in AS DOUBLE) AS part_amount
-    FROM dm_kept
-  ), dm_values_2 AS NOT MATERIALIZED (
-    WITH dm_input_2 AS NOT MATERIALIZED (
+    ), dm_totals_2 AS (
       SELECT
-        COLUMNS([query]) AS query_in_2,
-        COLUMNS([doc]) AS doc_in_2,
-        COLUMNS([score]) AS score_in,
-        (
-          SELECT
-            COLUMNS([doc])
-          FROM QUERY_TABLE(qrels)
-          LIMIT 0
-        ) AS other_doc_2
-      FROM QUERY_TABLE(run)
-    ), dm_kept_2 AS NOT MATERIALIZED (
+        query_id,
+        dfmetrics_sum(rows_in_part) AS rows_in_query,
+        dfmetrics_sum(rows_in_part_2) AS rows_in_query_2
+      FROM dm_kept_3
+      GROUP BY
+        query_id
+    ), dm_values_5 AS (
+      SELECT
+        query_id,
+        rows_in_query
+      FROM dm_totals_2
+    ), dm_joined AS (
+      SELECT
+        a.*,
+        b.rows_in_query AS rows_in_query
+      FROM dm_kept_3 AS a
+      LEFT JOIN dm_values_5 AS b
+        ON a.query_id IS NOT DISTINCT FROM b.query_id
+    ), dm_kept_4 AS (
       SELECT
         *
-      FROM dm_input_2
+      FROM dm_joined
       WHERE
-        NOT CASE
-          WHEN dfmetrics_is_text(score_in) AND score_in IS NOT NULL
-          THEN ERROR('dfmetrics: score must be numeric or boolean; cast it to a number')
-          ELSE FALSE
-        END
-    )
-    SELECT
-      query_in_2 AS query_id,
-      CASE
-        WHEN dfmetrics_is_text(doc_in_2) AND dfmetrics_is_text(other_doc_2)
-        THEN CAST(doc_in_2 AS TEXT)
-        ELSE dfmetrics_spelling(doc_in_2)
-      END AS doc_id,
-      1 AS part_number,
-      TRY_CAST(score_in AS DOUBLE) AS part_amount
-    FROM dm_kept_2
-  ), dm_stacked AS (
-    SELECT
-      query_id,
-      doc_id,
-      part_number,
-      part_amount
-    FROM dm_values
-    UNION ALL
-    SELECT
-      query_id,
-      doc_id,
-      part_number,
-      part_amount
-    FROM dm_values_2
-  ), dm_values_3 AS (
-    SELECT
-      *,
-      part_number = 0 AS part_is,
-      part_number = 1 AS part_is_2
-    FROM dm_stacked
-  ), dm_totals AS (
-    SELECT
-      query_id,
-      doc_id,
-      MAX(CASE WHEN part_is THEN part_amount END) AS relevance_1,
-      MAX(CASE WHEN part_is_2 THEN part_amount END) AS score_1,
-      dfmetrics_count(part_is) AS rows_in_part,
-      dfmetrics_count(part_is_2) AS rows_in_part_2
-    FROM dm_values_3
-    GROUP BY
-      query_id,
-      doc_id
-  ), dm_values_4 AS (
-    SELECT
-      *,
-      NOT (
-        query_id IS NOT NULL AND doc_id IS NOT NULL
-      ) AS not_present_query_id_doc_id,
-      CONCAT(CONCAT(CONCAT('dfmetrics: document ', doc_id), ' is twice in query '), CAST(query_id AS TEXT)) AS concat_doc_id_text_query_id
-    FROM dm_totals
-  ), dm_kept_3 AS (
-    SELECT
-      *
-    FROM dm_values_4
-    WHERE
-      NOT CASE
-        WHEN rows_in_part > 0 AND not_present_query_id_doc_id
-        THEN ERROR('dfmetrics: a row of the judgments has no query or no doc; drop or fix it')
-        WHEN rows_in_part > 1
-        THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the judgments'), '; keep one of its rows'))
-        WHEN rows_in_part_2 > 0 AND not_present_query_id_doc_id
-        THEN ERROR('dfmetrics: a row of the run has no query or no doc; drop or fix it')
-        WHEN rows_in_part_2 > 1
-        THEN ERROR(CONCAT(CONCAT(concat_doc_id_text_query_id, ' of the run'), '; keep one of its rows'))
-        ELSE FALSE
-      END
-  ), dm_totals_2 AS (
-    SELECT
-      query_id,
-      dfmetrics_sum(rows_in_part) AS rows_in_query,
-      dfmetrics_sum(rows_in_part_2) AS rows_in_query_2
-    FROM dm_kept_3
-    GROUP BY
-      query_id
-  ), dm_values_5 AS (
-    SELECT
-      query_id,
-      rows_in_query
-    FROM dm_totals_2
-  ), dm_joined AS (
-    SELECT
-      a.*,
-      b.rows_in_query AS rows_in_query
-    FROM dm_kept_3 AS a
-    LEFT JOIN dm_values_5 AS b
-      ON a.query_id IS NOT DISTINCT FROM b.query_id
-  ), dm_kept_4 AS (
-    SELECT
-      *
-    FROM dm_joined
-    WHERE
-      rows_in_query > 0
-  ), dm_values_6 AS (
-    SELECT
-      query_id,
-      doc_id,
-      relevance_1,
-      score_1
-    FROM dm_kept_4
-  ), dm_values_7 AS (
-    SELECT
-      *,
-      rows_in_query > 0 AS rows_in_query_above,
-      rows_in_query_2 > 0 AS rows_in_query_2_above
-    FROM dm_totals_2
-  ), dm_totals_3 AS (
-    SELECT
-      dfmetrics_any(rows_in_query_above AND rows_in_query_2_above) AS a_query_is_shared,
-      MIN(CASE WHEN rows_in_query_2_above THEN CAST(query_id AS TEXT) END) AS first_retrieved,
-      MAX(CASE WHEN rows_in_query_2_above THEN CAST(query_id AS TEXT) END) AS last_retrieved,
-      MIN(CASE WHEN rows_in_query_above THEN CAST(query_id AS TEXT) END) AS first_judged,
-      MAX(CASE WHEN rows_in_query_above THEN CAST(query_id AS TEXT) END) AS last_judged
-    FROM dm_values_7
-  ), dm_values_8 AS (
-    SELECT
-      CASE
-        WHEN NOT a_query_is_shared AND first_retrieved IS NOT NULL AND first_judged IS NOT NULL
-        THEN ERROR(
-          CONCAT(
+        rows_in_query > 0
+    ), dm_values_6 AS (
+      SELECT
+        query_id,
+        doc_id,
+        relevance_1,
+        score_1
+      FROM dm_kept_4
+    ), dm_values_7 AS (
+      SELECT
+        *,
+        rows_in_query > 0 AS rows_in_query_above,
+        rows_in_query_2 > 0 AS rows_in_query_2_above
+      FROM dm_totals_2
+    ), dm_totals_3 AS (
+      SELECT
+        dfmetrics_any(rows_in_query_above AND rows_in_query_2_above) AS a_query_is_shared,
+        dfmetrics_min(CASE WHEN rows_in_query_2_above THEN dfmetrics_text(query_id) END) AS first_retrieved,
+        dfmetrics_max(CASE WHEN rows_in_query_2_above THEN dfmetrics_text(query_id) END) AS last_retrieved,
+        dfmetrics_min(CASE WHEN rows_in_query_above THEN dfmetrics_text(query_id) END) AS first_judged,
+        dfmetrics_max(CASE WHEN rows_in_query_above THEN dfmetrics_text(query_id) END) AS last_judged
+      FROM dm_values_7
+    ), dm_values_8 AS (
+      SELECT
+        CASE
+          WHEN NOT a_query_is_shared AND first_retrieved IS NOT NULL AND first_judged IS NOT NULL
+          THEN ERROR(
             CONCAT(
               CONCAT(
                 CONCAT(
-                  'dfmetrics: a run shares no query with its judgments: it has ',
-                  COALESCE(
-                    CONCAT(
-                      CONCAT(CONCAT('''', first_retrieved), ''''),
-                      CASE
-                        WHEN first_retrieved <> last_retrieved
-                        THEN CONCAT(CONCAT(' and ''', last_retrieved), '''')
-                        ELSE ''
-                      END
-                    ),
-                    ''
-                  )
+                  CONCAT(
+                    'dfmetrics: a run shares no query with its judgments: it has ',
+                    COALESCE(
+                      CONCAT(
+                        CONCAT(CONCAT('''', first_retrieved), ''''),
+                        CASE
+                          WHEN first_retrieved <> last_retrieved
+                          THEN CONCAT(CONCAT(' and ''', last_retrieved), '''')
+                          ELSE ''
+                        END
+                      ),
+                      ''
+                    )
+                  ),
+                  ', and they have '
                 ),
-                ', and they have '
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_judged), ''''),
+                    CASE WHEN first_judged <> last_judged THEN CONCAT(CONCAT(' and ''', last_judged), '''') ELSE '' END
+                  ),
+                  ''
+                )
               ),
-              COALESCE(
-                CONCAT(
-                  CONCAT(CONCAT('''', first_judged), ''''),
-                  CASE WHEN first_judged <> last_judged THEN CONCAT(CONCAT(' and ''', last_judged), '''') ELSE '' END
-                ),
-                ''
-              )
-            ),
-            '; spell the ids alike'
+              '; spell the ids alike'
+            )
           )
-        )
-        ELSE FALSE
-      END AS input_is_refused
-    FROM dm_totals_3
-  ), dm_joined_2 AS (
-    SELECT
-      a.*,
-      b.input_is_refused AS input_is_refused
-    FROM dm_values_6 AS a
-    CROSS JOIN dm_values_8 AS b
-  ), dm_kept_5 AS (
+          ELSE FALSE
+        END AS input_is_refused
+      FROM dm_totals_3
+    ), dm_joined_2 AS (
+      SELECT
+        a.*,
+        b.input_is_refused AS input_is_refused
+      FROM dm_values_6 AS a
+      CROSS JOIN dm_values_8 AS b
+    ), dm_kept_5 AS (
+      SELECT
+        *
+      FROM dm_joined_2
+      WHERE
+        NOT input_is_refused
+    )
     SELECT
       *
-    FROM dm_joined_2
-    WHERE
-      NOT input_is_refused
-  )
-  SELECT
-    *
-  FROM QUERY(
-    'SELECT query_id AS "' || REPLACE(query, '"', '""') || '", ' || LIST_AGGREGATE(
-      LIST_TRANSFORM(
-        metrics,
-        LAMBDA m : CASE
-          WHEN REGEXP_FULL_MATCH(
-            m,
-            '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?'
-          )
-          THEN LEFT('dfmetrics_', -10) || NULLIF(
-            REGEXP_EXTRACT(
-              m,
-              '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$',
-              1
-            ),
-            ''
-          ) || '(' || CONCAT_WS(
-            ', ',
-            'relevance_1, score_1, tiebreak := doc_id',
-            'k := ' || NULLIF(
-              REGEXP_EXTRACT(
-                m,
-                '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$',
-                2
-              ),
-              ''
-            ),
-            REPLACE(
-              NULLIF(
-                REGEXP_EXTRACT(
-                  m,
-                  '(ap|dcg|ndcg|reciprocal_rank|precision_at_k|recall_at_k|hit_rate_at_k|r_precision|bpref|judged_at_k|rbp)(?:@([0-9]+))?(?:[(]([a-z_]+ *= *(?:[0-9.]+|''[a-z_]+'')(?:, *[a-z_]+ *= *(?:[0-9.]+|''[a-z_]+''))*)[)])?$',
-                  3
-                ),
-                ''
-              ),
-              '=',
-              ':='
-            )
-          ) || ') AS "' || m || '"'
-          ELSE ERROR('dfmetrics: unknown metric ' || m || ' in metrics; name a ranking metric, as in ndcg@10')
-        END
-      ),
-      'string_agg',
-      ', '
-    ) || ' FROM dm_kept_5 GROUP BY 1 ORDER BY 1'
-  );
-COMMENT ON MACRO TABLE evaluate_run IS 'A row per judged query, with a column per ranking metric. MAP is the mean of ap. A judged query that the run lacks scores 0, and a query that nobody judged is left out. Ties are broken as in trec_eval, by descending document id. A document twice in a query is an error. [dfmetrics format 1]';
+    FROM dm_kept_5
+  $query$ || ') GROUP BY 1 ORDER BY 1 ASC NULLS LAST'
+  END);
+COMMENT ON MACRO TABLE evaluate_run IS 'A row per judged query, with a column per ranking metric. MAP is the mean of ap. A judged query that the run lacks scores 0, and a query that nobody judged is left out. Ties are broken as in trec_eval, by descending document id. A document twice in a query is an error. [dfmetrics format 2]';

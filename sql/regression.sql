@@ -1,17 +1,37 @@
 -- dfmetrics: regression metrics as DuckDB macros. Load them with `.read regression.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
+  AVG(x);
+COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_median(x) AS
+  MEDIAN(x);
+COMMENT ON MACRO dfmetrics_median IS 'The median of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_min(x) AS
+  MIN(x);
+COMMENT ON MACRO dfmetrics_min IS 'The least of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_max(x) AS
+  MAX(x);
+COMMENT ON MACRO dfmetrics_max IS 'The greatest of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
-COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ln(x) AS
   LN(CASE WHEN x > 0 THEN x END);
-COMMENT ON MACRO dfmetrics_ln IS 'A logarithm that is NULL outside its domain. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ln IS 'A logarithm that is NULL outside its domain. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_log1p(x) AS
   CASE WHEN x < 1e-4 THEN x * (
@@ -19,29 +39,39 @@ CREATE OR REPLACE MACRO dfmetrics_log1p(x) AS
       5e-1 - x / 3
     )
   ) ELSE LN(1 + x) END;
-COMMENT ON MACRO dfmetrics_log1p IS 'ln(1 + x), precise near 0. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_log1p IS 'ln(1 + x), precise near 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
-COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -52,7 +82,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
       v
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
   LIST_TRANSFORM(
@@ -89,7 +119,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
   LIST_TRANSFORM(
@@ -126,14 +156,14 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   LIST_TRANSFORM(
     [sorted_values],
     LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
   )[1];
-COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -152,41 +182,133 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_1 IS 'The ties of a sorted list, with 1 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mae(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
     ELSE FALSE
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_mae IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; drop or fix those rows')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 1 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_defined_as_r2(y_true, y_pred) AS
+  NOT (
+    SQRT(
+      ABS(
+        COVAR_POP(
+          (
+            TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+          ),
+          (
+            TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+          )
+        )
+      )
+    ) < 1e-14 * ABS(ANY_VALUE((
+      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+    )))
+  ),
+(y_true, y_pred, weight) AS
+  dfmetrics_min(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> dfmetrics_max(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+  AND NOT (
+    SQRT(
+      ABS(
+        dfmetrics_div(
+          GREATEST(
+            COVAR_POP(
+              CASE
+                WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+              END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) - dfmetrics_div(
+              COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) * COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ),
+              dfmetrics_mean(
+                CASE
+                  WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE)
+                END
+              )
+            ),
+            0
+          ),
+          dfmetrics_mean(
+            CASE
+              WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+              THEN TRY_CAST(weight AS DOUBLE)
+            END
+          )
+        )
+      )
+    ) < 1e-14 * ABS(
+      dfmetrics_max(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    )
+  );
+COMMENT ON MACRO dfmetrics_defined_as_r2 IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -201,23 +323,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_explained_variance(y_true, y_pred) A
       AND y_pred IS NOT NULL
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_explained_variance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -237,7 +360,14 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_max_error(y_true, y_pred, weight) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_max_error IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_median_ae(y_true, y_pred, weight) AS
+  ARRAY_AGG(
+    {'key': ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) DESC NULLS LAST
+  ) FILTER(WHERE
+    y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0);
+COMMENT ON MACRO dfmetrics_order_as_median_ae IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_skip_zeros(skip_zeros) AS
   CASE
@@ -252,14 +382,18 @@ CREATE OR REPLACE MACRO dfmetrics_check_skip_zeros(skip_zeros) AS
     THEN ERROR('dfmetrics: skip_zeros must be true or false')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_skip_zeros IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_skip_zeros IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -281,15 +415,22 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -298,7 +439,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
         )
       )
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -323,14 +464,64 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros) AS
       )
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_mape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_median_ape(y_true, y_pred, weight, skip_zeros) AS
+  ARRAY_AGG(
+    {'key': ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(DFMETRICS_DIV(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) DESC NULLS LAST
+  ) FILTER(WHERE
+    y_true IS NOT NULL
+    AND y_pred IS NOT NULL
+    AND weight IS NOT NULL
+    AND TRY_CAST(weight AS DOUBLE) <> 0
+    AND (
+      NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
+        TRY_CAST(y_true AS DOUBLE) = 0
+      )
+    ));
+COMMENT ON MACRO dfmetrics_order_as_median_ape IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_defined_as_smape(y_true, y_pred, skip_zeros) AS
+  NOT dfmetrics_any(
+    (
+      ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+    ) / CAST(2 AS DOUBLE) = 0
+    AND (
+      NOT TRY_CAST(skip_zeros AS BOOLEAN)
+      OR NOT (
+        (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / CAST(2 AS DOUBLE) = 0
+      )
+    )
+  ),
+(y_true, y_pred, weight, skip_zeros) AS
+  NOT dfmetrics_any(
+    (
+      ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+    ) / CAST(2 AS DOUBLE) = 0
+    AND TRY_CAST(weight AS DOUBLE) <> 0
+    AND (
+      NOT TRY_CAST(skip_zeros AS BOOLEAN)
+      OR NOT (
+        (
+          ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
+        ) / CAST(2 AS DOUBLE) = 0
+      )
+    )
+  );
+COMMENT ON MACRO dfmetrics_defined_as_smape IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -348,22 +539,29 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
         OR NOT (
           (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
+          ) / CAST(2 AS DOUBLE) = 0
         )
       )
     )
   END,
 (y_true, y_pred, weight, skip_zeros) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(
+      weight,
+      'weight',
+      y_true IS NOT NULL
       AND y_pred IS NOT NULL
       AND TRY_CAST(weight AS DOUBLE) <> 0
       AND (
@@ -371,11 +569,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
         OR NOT (
           (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
+          ) / CAST(2 AS DOUBLE) = 0
         )
       )
     )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -398,23 +596,34 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros) AS
         OR NOT (
           (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
+          ) / CAST(2 AS DOUBLE) = 0
         )
       )
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_smape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_smape IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_above(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) <= -1 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be above -1 for a logarithmic error; clip it')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_above IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= -1 AND y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_above(y_true, 'y_true', y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_above(y_pred, 'y_pred', y_true IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -431,23 +640,24 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) <= -1 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be above -1 for a logarithmic error; clip it')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= -1 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_pred must be above -1 for a logarithmic error; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_be_above(y_true, 'y_true', y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_be_above(y_pred, 'y_pred', y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -467,7 +677,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_msle(y_true, y_pred) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_msle IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
   CASE
@@ -482,7 +692,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_alpha(alpha) AS
     THEN ERROR('dfmetrics: alpha must be in [0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_alpha IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_delta(delta) AS
   CASE
@@ -497,55 +707,95 @@ CREATE OR REPLACE MACRO dfmetrics_check_delta(delta) AS
     THEN ERROR('dfmetrics: delta must be in (0, inf)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_delta IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_delta IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative_2(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative_2 IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_positive_in(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) <= 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be positive in a deviance; clip it')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 2 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) = 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be positive in this deviance; drop the zeros')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_positive_in IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_poisson_deviance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_2(y_true, 'y_true', y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_pred, 'y_pred', y_true IS NOT NULL)
+    THEN NULL
     ELSE FALSE
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_2(y_true, 'y_true', y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_pred, 'y_pred', y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_poisson_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_poisson_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_positive_in_2(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) = 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be positive in this deviance; drop the zeros')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) <> 0 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) <= 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be positive in a deviance; clip it')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_positive_in_2 IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_2(y_true, 'y_true', y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in_2(y_true, 'y_true', y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_pred, 'y_pred', y_true IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -562,25 +812,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative_2(y_true, 'y_true', y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in_2(y_true, 'y_true', y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_pred, 'y_pred', y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -600,7 +851,7 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_gamma_deviance(y_true, y_pred) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_gamma_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
   CASE
@@ -618,14 +869,18 @@ CREATE OR REPLACE MACRO dfmetrics_check_power(power) AS
     THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_power IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_power IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, power) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
     WHEN power IS NULL AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: power must be a number')
     WHEN dfmetrics_is_text(power) AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
@@ -643,15 +898,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     AND TRY_CAST(power AS DOUBLE) < 1
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
     THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
-    WHEN TRY_CAST(power AS DOUBLE) >= 1
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN TRY_CAST(power AS DOUBLE) <> 0
-    AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_must_not_be_negative(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL, power)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL, power)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in_2(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL, power)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -668,25 +920,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
   END,
 (y_true, y_pred, weight, power) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_true)) AND dfmetrics_any(y_true IS NOT NULL)
-    THEN ERROR('dfmetrics: y_true must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_pred)) AND dfmetrics_any(y_pred IS NOT NULL)
-    THEN ERROR('dfmetrics: y_pred must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
     WHEN power IS NULL
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: power must be a number')
     WHEN dfmetrics_is_text(power)
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: power must be a number')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_pred IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     WHEN (
       TRY_CAST(power AS DOUBLE) IS NULL
       OR NOT (
@@ -700,15 +953,12 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
     AND TRY_CAST(power AS DOUBLE) < 1
     AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN ERROR('dfmetrics: power must be at most 0, or at least 1')
-    WHEN TRY_CAST(power AS DOUBLE) >= 1
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) < 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must not be negative in this deviance; drop those')
-    WHEN TRY_CAST(power AS DOUBLE) >= 2
-    AND dfmetrics_any(TRY_CAST(y_true AS DOUBLE) = 0 AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_true must be positive in this deviance; drop the zeros')
-    WHEN TRY_CAST(power AS DOUBLE) <> 0
-    AND dfmetrics_any(TRY_CAST(y_pred AS DOUBLE) <= 0 AND y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN ERROR('dfmetrics: y_pred must be positive in a deviance; clip it')
+    WHEN dfmetrics_must_not_be_negative(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0, power)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0, power)
+    THEN NULL
+    WHEN dfmetrics_must_be_positive_in_2(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0, power)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_pred))
@@ -728,16 +978,160 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, pow
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_tweedie_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_tweedie_deviance IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_defined_as_pearson(y_true, y_pred) AS
+  NOT (
+    SQRT(
+      ABS(
+        COVAR_POP(
+          (
+            TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+          ),
+          (
+            TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+          )
+        )
+      )
+    ) < 1e-14 * ABS(ANY_VALUE((
+      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+    )))
+  )
+  AND NOT (
+    SQRT(
+      ABS(
+        COVAR_POP(
+          (
+            TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+          ),
+          (
+            TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+          )
+        )
+      )
+    ) < 1e-14 * ABS(ANY_VALUE((
+      TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+    )))
+  ),
+(y_true, y_pred, weight) AS
+  dfmetrics_min(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> dfmetrics_max(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+  AND NOT (
+    SQRT(
+      ABS(
+        dfmetrics_div(
+          GREATEST(
+            COVAR_POP(
+              CASE
+                WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
+              END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+            ) - dfmetrics_div(
+              COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ) * COVAR_POP(
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
+              ),
+              dfmetrics_mean(
+                CASE
+                  WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE)
+                END
+              )
+            ),
+            0
+          ),
+          dfmetrics_mean(
+            CASE
+              WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+              THEN TRY_CAST(weight AS DOUBLE)
+            END
+          )
+        )
+      )
+    ) < 1e-14 * ABS(
+      dfmetrics_max(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+    )
+  )
+  AND dfmetrics_min(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> dfmetrics_max(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+  AND NOT (
+    SQRT(
+      ABS(
+        dfmetrics_div(
+          GREATEST(
+            COVAR_POP(
+              CASE
+                WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_pred AS DOUBLE)
+              END,
+              CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+            ) - dfmetrics_mean(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
+              CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+              CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+            ) - dfmetrics_div(
+              COVAR_POP(
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+              ) * COVAR_POP(
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
+                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
+              ),
+              dfmetrics_mean(
+                CASE
+                  WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+                  THEN TRY_CAST(weight AS DOUBLE)
+                END
+              )
+            ),
+            0
+          ),
+          dfmetrics_mean(
+            CASE
+              WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+              THEN TRY_CAST(weight AS DOUBLE)
+            END
+          )
+        )
+      )
+    ) < 1e-14 * ABS(
+      dfmetrics_max(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+    )
+  );
+COMMENT ON MACRO dfmetrics_defined_as_pearson IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_defined_as_spearman(y_true, y_pred) AS
+  dfmetrics_min((
+    TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+  )) <> dfmetrics_max((
+    TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+  ))
+  AND dfmetrics_min((
+    TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+  )) <> dfmetrics_max((
+    TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+  )),
+(y_true, y_pred, weight) AS
+  dfmetrics_min(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> dfmetrics_max(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+  AND dfmetrics_min(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> dfmetrics_max(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END);
+COMMENT ON MACRO dfmetrics_defined_as_spearman IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mae(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
+    ELSE dfmetrics_mean(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -752,16 +1146,20 @@ CREATE OR REPLACE MACRO mae(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO mae IS 'Mean absolute error: mean(|y_true - y_pred|). [dfmetrics format 1]';
+COMMENT ON MACRO mae IS 'Mean absolute error: mean(|y_true - y_pred|). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mse(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
+    ELSE dfmetrics_mean(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -776,16 +1174,20 @@ CREATE OR REPLACE MACRO mse(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO mse IS 'Mean squared error: mean((y_true - y_pred)^2). [dfmetrics format 1]';
+COMMENT ON MACRO mse IS 'Mean squared error: mean((y_true - y_pred)^2). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO rmse(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE SQRT(ABS(AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))))
+    ELSE SQRT(ABS(dfmetrics_mean(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
@@ -804,32 +1206,19 @@ CREATE OR REPLACE MACRO rmse(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO rmse IS 'Root mean squared error: sqrt(mean((y_true - y_pred)^2)). [dfmetrics format 1]';
+COMMENT ON MACRO rmse IS 'Root mean squared error: sqrt(mean((y_true - y_pred)^2)). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN ISNAN(AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))))
+    WHEN ISNAN(dfmetrics_mean(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))))
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT (
-      SQRT(
-        ABS(
-          COVAR_POP(
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            ),
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            )
-          )
-        )
-      ) < 1e-14 * ABS(ANY_VALUE((
-        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-      )))
-    )
+    WHEN dfmetrics_defined_as_r2(y_true, y_pred)
     THEN 1 - dfmetrics_div(
-      AVG(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
+      dfmetrics_mean(dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))),
       COVAR_POP(
         (
           TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
@@ -842,13 +1231,15 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     )
     OR ISNAN(
-      AVG(
+      dfmetrics_mean(
         CASE
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN TRY_CAST(weight AS DOUBLE)
@@ -864,50 +1255,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-    AND NOT (
-      SQRT(
-        ABS(
-          dfmetrics_div(
-            GREATEST(
-              COVAR_POP(
-                CASE
-                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
-                END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - dfmetrics_div(
-                COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ) * COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ),
-                AVG(
-                  CASE
-                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                    THEN TRY_CAST(weight AS DOUBLE)
-                  END
-                )
-              ),
-              0
-            ),
-            AVG(
-              CASE
-                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                THEN TRY_CAST(weight AS DOUBLE)
-              END
-            )
-          )
-        )
-      ) < 1e-14 * ABS(
-        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-      )
-    )
+    WHEN dfmetrics_defined_as_r2(y_true, y_pred, weight)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         dfmetrics_sum(
@@ -928,7 +1276,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
               THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
             END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-          ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+          ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
           ) - dfmetrics_div(
@@ -939,7 +1287,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
               CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
               CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
             ),
-            AVG(
+            dfmetrics_mean(
               CASE
                 WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                 THEN TRY_CAST(weight AS DOUBLE)
@@ -948,7 +1296,7 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
           ),
           0
         ),
-        AVG(
+        dfmetrics_mean(
           CASE
             WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
             THEN TRY_CAST(weight AS DOUBLE)
@@ -957,28 +1305,15 @@ CREATE OR REPLACE MACRO r2(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO r2 IS 'Coefficient of determination: 1 - mse / variance(y_true). NULL for a constant target, where scikit-learn gives 0 or 1. [dfmetrics format 1]';
+COMMENT ON MACRO r2 IS 'Coefficient of determination: 1 - mse / variance(y_true). NULL for a constant target, where scikit-learn gives 0 or 1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT (
-      SQRT(
-        ABS(
-          COVAR_POP(
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            ),
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            )
-          )
-        )
-      ) < 1e-14 * ABS(ANY_VALUE((
-        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-      )))
-    )
+    WHEN dfmetrics_defined_as_r2(y_true, y_pred)
     THEN 1 - dfmetrics_div(
       COVAR_POP(
         TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
@@ -996,13 +1331,15 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     )
     OR ISNAN(
-      AVG(
+      dfmetrics_mean(
         CASE
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN TRY_CAST(weight AS DOUBLE)
@@ -1010,7 +1347,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
       )
     )
     OR ISNAN(
-      AVG(
+      dfmetrics_mean(
         CASE
           WHEN TRY_CAST(weight AS DOUBLE) <> 0
           THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
@@ -1018,50 +1355,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-    AND NOT (
-      SQRT(
-        ABS(
-          dfmetrics_div(
-            GREATEST(
-              COVAR_POP(
-                CASE
-                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
-                END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - dfmetrics_div(
-                COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ) * COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ),
-                AVG(
-                  CASE
-                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                    THEN TRY_CAST(weight AS DOUBLE)
-                  END
-                )
-              ),
-              0
-            ),
-            AVG(
-              CASE
-                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                THEN TRY_CAST(weight AS DOUBLE)
-              END
-            )
-          )
-        )
-      ) < 1e-14 * ABS(
-        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-      )
-    )
+    WHEN dfmetrics_defined_as_r2(y_true, y_pred, weight)
     THEN 1 - dfmetrics_div(
       dfmetrics_div(
         GREATEST(
@@ -1076,7 +1370,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
               WHEN TRY_CAST(weight AS DOUBLE) <> 0
               THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
             END
-          ) - AVG(
+          ) - dfmetrics_mean(
             CASE
               WHEN TRY_CAST(weight AS DOUBLE) <> 0
               THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
@@ -1101,7 +1395,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
                 THEN TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
               END
             ),
-            AVG(
+            dfmetrics_mean(
               CASE
                 WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                 THEN TRY_CAST(weight AS DOUBLE)
@@ -1110,7 +1404,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
           ),
           0
         ),
-        AVG(
+        dfmetrics_mean(
           CASE
             WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
             THEN TRY_CAST(weight AS DOUBLE)
@@ -1125,7 +1419,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
               THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
             END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-          ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+          ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
             CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
           ) - dfmetrics_div(
@@ -1136,7 +1430,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
               CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
               CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
             ),
-            AVG(
+            dfmetrics_mean(
               CASE
                 WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                 THEN TRY_CAST(weight AS DOUBLE)
@@ -1145,7 +1439,7 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
           ),
           0
         ),
-        AVG(
+        dfmetrics_mean(
           CASE
             WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
             THEN TRY_CAST(weight AS DOUBLE)
@@ -1154,16 +1448,20 @@ CREATE OR REPLACE MACRO explained_variance(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO explained_variance IS 'R² that forgives a constant offset: 1 - variance(y_true - y_pred) / variance(y_true). NULL for a constant target, where scikit-learn gives 0 or 1. [dfmetrics format 1]';
+COMMENT ON MACRO explained_variance IS 'R² that forgives a constant offset: 1 - variance(y_true - y_pred) / variance(y_true). NULL for a constant target, where scikit-learn gives 0 or 1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO bias(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(TRY_CAST(y_pred AS DOUBLE) - TRY_CAST(y_true AS DOUBLE))
+    ELSE dfmetrics_mean(TRY_CAST(y_pred AS DOUBLE) - TRY_CAST(y_true AS DOUBLE))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -1180,66 +1478,74 @@ CREATE OR REPLACE MACRO bias(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO bias IS 'Mean error, positive when predictions are too high: mean(y_pred - y_true). [dfmetrics format 1]';
+COMMENT ON MACRO bias IS 'Mean error, positive when predictions are too high: mean(y_pred - y_true). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO max_error(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE MAX(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
+    ELSE dfmetrics_max(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_max_error(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE MAX(
+    ELSE dfmetrics_max(
       CASE
         WHEN TRY_CAST(weight AS DOUBLE) <> 0
         THEN ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))
       END
     )
   END;
-COMMENT ON MACRO max_error IS 'Largest absolute error: max(|y_true - y_pred|). A weight matters only where it is zero, which drops the row. [dfmetrics format 1]';
+COMMENT ON MACRO max_error IS 'Largest absolute error: max(|y_true - y_pred|). A weight matters only where it is zero, which drops the row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO median_ae(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE MEDIAN(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
+    ELSE dfmetrics_median(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)))
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_max_error(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_1(
-          ARRAY_AGG(
-            {'key': ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-          FALSE
-        )
-      ],
+      [dfmetrics_blocks_1(dfmetrics_order_as_median_ae(y_true, y_pred, weight), FALSE)],
       LAMBDA blocks : (
         LIST_MAX(
           LIST_TRANSFORM(
             blocks,
-            LAMBDA b : CASE WHEN b['through_1'] >= blocks[-1]['through_1'] / 2 * 0.999999999999e0 THEN b['key'] END
+            LAMBDA b : CASE
+              WHEN b['through_1'] >= blocks[-1]['through_1'] / CAST(2 AS DOUBLE) * 0.999999999999e0
+              THEN b['key']
+            END
           )
         ) + LIST_MAX(
           LIST_TRANSFORM(
             blocks,
-            LAMBDA b : CASE WHEN b['through_1'] > blocks[-1]['through_1'] / 2 * 1.000000000001e0 THEN b['key'] END
+            LAMBDA b : CASE
+              WHEN b['through_1'] > blocks[-1]['through_1'] / CAST(2 AS DOUBLE) * 1.000000000001e0
+              THEN b['key']
+            END
           )
         )
-      ) / 2
+      ) / CAST(2 AS DOUBLE)
     )[1]
   END;
-COMMENT ON MACRO median_ae IS 'Median absolute error: median(|y_true - y_pred|). Where the weight splits evenly between two errors, it is their mean. [dfmetrics format 1]';
+COMMENT ON MACRO median_ae IS 'Median absolute error: median(|y_true - y_pred|). Where the weight splits evenly between two errors, it is their mean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(dfmetrics_sum(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))))
@@ -1253,6 +1559,8 @@ CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -1281,10 +1589,12 @@ CREATE OR REPLACE MACRO nmae(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO nmae IS 'MAE as a fraction of the mean target: mae / |mean(y_true)|. NULL if the mean target is 0. [dfmetrics format 1]';
+COMMENT ON MACRO nmae IS 'MAE as a fraction of the mean target: mae / |mean(y_true)|. NULL if the mean target is 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(dfmetrics_sum(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE))))
@@ -1298,6 +1608,8 @@ CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -1324,10 +1636,12 @@ CREATE OR REPLACE MACRO wape(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO wape IS 'Weighted absolute percentage error, as a fraction: sum(|y_true - y_pred|) / sum(|y_true|). NULL if every target is 0. [dfmetrics format 1]';
+COMMENT ON MACRO wape IS 'Weighted absolute percentage error, as a fraction: sum(|y_true - y_pred|) / sum(|y_true|). NULL if every target is 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
@@ -1341,7 +1655,7 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
         )
       )
     )
-    THEN AVG(
+    THEN dfmetrics_mean(
       CASE
         WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
           TRY_CAST(y_true AS DOUBLE) = 0
@@ -1352,6 +1666,8 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
@@ -1392,10 +1708,12 @@ CREATE OR REPLACE MACRO mape(y_true, y_pred, skip_zeros := FALSE) AS
       )
     )
   END;
-COMMENT ON MACRO mape IS 'Mean absolute percentage error, as a fraction: mean(|y_true - y_pred| / |y_true|). NULL if a target is 0, where scikit-learn divides by 2e-16. skip_zeros leaves those rows out. [dfmetrics format 1]';
+COMMENT ON MACRO mape IS 'Mean absolute percentage error, as a fraction: mean(|y_true - y_pred| / |y_true|). NULL if a target is 0, where scikit-learn divides by 2e-16. skip_zeros leaves those rows out. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
@@ -1409,7 +1727,7 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
         )
       )
     )
-    THEN AVG(
+    THEN dfmetrics_mean(
       CASE
         WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
           TRY_CAST(y_true AS DOUBLE) = 0
@@ -1420,6 +1738,8 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
@@ -1460,10 +1780,12 @@ CREATE OR REPLACE MACRO mpe(y_true, y_pred, skip_zeros := FALSE) AS
       )
     )
   END;
-COMMENT ON MACRO mpe IS 'Mean percentage error, as a fraction: mean((y_true - y_pred) / y_true). NULL if a target is 0. skip_zeros leaves those rows out. [dfmetrics format 1]';
+COMMENT ON MACRO mpe IS 'Mean percentage error, as a fraction: mean((y_true - y_pred) / y_true). NULL if a target is 0. skip_zeros leaves those rows out. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, skip_zeros)
@@ -1477,7 +1799,7 @@ CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
         )
       )
     )
-    THEN MEDIAN(
+    THEN dfmetrics_median(
       CASE
         WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
           TRY_CAST(y_true AS DOUBLE) = 0
@@ -1488,6 +1810,8 @@ CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_mape(y_true, y_pred, weight, skip_zeros)
@@ -1503,73 +1827,53 @@ CREATE OR REPLACE MACRO median_ape(y_true, y_pred, skip_zeros := FALSE) AS
       )
     )
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_1(
-          ARRAY_AGG(
-            {'key': ABS(dfmetrics_div(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))), 'sum_1': TRY_CAST(weight AS DOUBLE)} ORDER BY ABS(DFMETRICS_DIV(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE), TRY_CAST(y_true AS DOUBLE))) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL
-            AND y_pred IS NOT NULL
-            AND weight IS NOT NULL
-            AND TRY_CAST(weight AS DOUBLE) <> 0
-            AND (
-              NOT TRY_CAST(skip_zeros AS BOOLEAN) OR NOT (
-                TRY_CAST(y_true AS DOUBLE) = 0
-              )
-            )),
-          FALSE
-        )
-      ],
+      [dfmetrics_blocks_1(dfmetrics_order_as_median_ape(y_true, y_pred, weight, skip_zeros), FALSE)],
       LAMBDA blocks : (
         LIST_MAX(
           LIST_TRANSFORM(
             blocks,
-            LAMBDA b : CASE WHEN b['through_1'] >= blocks[-1]['through_1'] / 2 * 0.999999999999e0 THEN b['key'] END
+            LAMBDA b : CASE
+              WHEN b['through_1'] >= blocks[-1]['through_1'] / CAST(2 AS DOUBLE) * 0.999999999999e0
+              THEN b['key']
+            END
           )
         ) + LIST_MAX(
           LIST_TRANSFORM(
             blocks,
-            LAMBDA b : CASE WHEN b['through_1'] > blocks[-1]['through_1'] / 2 * 1.000000000001e0 THEN b['key'] END
+            LAMBDA b : CASE
+              WHEN b['through_1'] > blocks[-1]['through_1'] / CAST(2 AS DOUBLE) * 1.000000000001e0
+              THEN b['key']
+            END
           )
         )
-      ) / 2
+      ) / CAST(2 AS DOUBLE)
     )[1]
   END;
-COMMENT ON MACRO median_ape IS 'Median absolute percentage error, as a fraction: median(|y_true - y_pred| / |y_true|). NULL if a target is 0. skip_zeros leaves those rows out. [dfmetrics format 1]';
+COMMENT ON MACRO median_ape IS 'Median absolute percentage error, as a fraction: median(|y_true - y_pred| / |y_true|). NULL if a target is 0. skip_zeros leaves those rows out. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_smape(y_true, y_pred, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT dfmetrics_any(
-      (
-        ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-      ) / 2 = 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
-    THEN AVG(
+    WHEN dfmetrics_defined_as_smape(y_true, y_pred, skip_zeros)
+    THEN dfmetrics_mean(
       CASE
         WHEN NOT TRY_CAST(skip_zeros AS BOOLEAN)
         OR NOT (
           (
             ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
+          ) / CAST(2 AS DOUBLE) = 0
         )
         THEN ABS(
           dfmetrics_div(
             TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
             (
               ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-            ) / 2
+            ) / CAST(2 AS DOUBLE)
           )
         )
       END
@@ -1577,24 +1881,13 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
   END,
 (y_true, y_pred, weight, skip_zeros := FALSE) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_skip_zeros(skip_zeros)
     THEN NULL
     WHEN dfmetrics_screen_as_smape(y_true, y_pred, weight, skip_zeros)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT dfmetrics_any(
-      (
-        ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-      ) / 2 = 0
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-      AND (
-        NOT TRY_CAST(skip_zeros AS BOOLEAN)
-        OR NOT (
-          (
-            ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-          ) / 2 = 0
-        )
-      )
-    )
+    WHEN dfmetrics_defined_as_smape(y_true, y_pred, weight, skip_zeros)
     THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
@@ -1604,7 +1897,7 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
             OR NOT (
               (
                 ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-              ) / 2 = 0
+              ) / CAST(2 AS DOUBLE) = 0
             )
           )
           THEN ABS(
@@ -1612,7 +1905,7 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
               TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE),
               (
                 ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-              ) / 2
+              ) / CAST(2 AS DOUBLE)
             )
           ) * TRY_CAST(weight AS DOUBLE)
         END
@@ -1626,7 +1919,7 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
             OR NOT (
               (
                 ABS(TRY_CAST(y_true AS DOUBLE)) + ABS(TRY_CAST(y_pred AS DOUBLE))
-              ) / 2 = 0
+              ) / CAST(2 AS DOUBLE) = 0
             )
           )
           THEN TRY_CAST(weight AS DOUBLE)
@@ -1634,13 +1927,15 @@ CREATE OR REPLACE MACRO smape(y_true, y_pred, skip_zeros := FALSE) AS
       )
     )
   END;
-COMMENT ON MACRO smape IS 'Symmetric MAPE, as a fraction: mean(2 |y_true - y_pred| / (|y_true| + |y_pred|)). NULL if a target and its prediction are both 0. skip_zeros leaves those rows out. [dfmetrics format 1]';
+COMMENT ON MACRO smape IS 'Symmetric MAPE, as a fraction: mean(2 |y_true - y_pred| / (|y_true| + |y_pred|)). NULL if a target and its prediction are both 0. skip_zeros leaves those rows out. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO msle(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_msle(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       dfmetrics_square(
         dfmetrics_log1p(
           ABS(
@@ -1655,6 +1950,8 @@ CREATE OR REPLACE MACRO msle(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_msle(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
@@ -1678,15 +1975,17 @@ CREATE OR REPLACE MACRO msle(y_true, y_pred) AS
       ))
     )
   END;
-COMMENT ON MACRO msle IS 'Mean squared logarithmic error: mean((ln(1 + y_true) - ln(1 + y_pred))^2). Values must be above -1. [dfmetrics format 1]';
+COMMENT ON MACRO msle IS 'Mean squared logarithmic error: mean((ln(1 + y_true) - ln(1 + y_pred))^2). Values must be above -1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO rmsle(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_msle(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
       ABS(
-        AVG(
+        dfmetrics_mean(
           dfmetrics_square(
             dfmetrics_log1p(
               ABS(
@@ -1703,6 +2002,8 @@ CREATE OR REPLACE MACRO rmsle(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_msle(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE SQRT(
@@ -1730,15 +2031,17 @@ CREATE OR REPLACE MACRO rmsle(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO rmsle IS 'Root mean squared logarithmic error: sqrt(msle). Values must be above -1. [dfmetrics format 1]';
+COMMENT ON MACRO rmsle IS 'Root mean squared logarithmic error: sqrt(msle). Values must be above -1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_alpha(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       (
         TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)
       ) * (
@@ -1748,6 +2051,8 @@ CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
   END,
 (y_true, y_pred, weight, alpha := 0.5e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_alpha(alpha)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
@@ -1768,15 +2073,17 @@ CREATE OR REPLACE MACRO pinball_loss(y_true, y_pred, alpha := 0.5e0) AS
       ))
     )
   END;
-COMMENT ON MACRO pinball_loss IS 'Loss of a predicted alpha quantile: mean(max(alpha e, (alpha - 1) e)). Here e = y_true - y_pred. [dfmetrics format 1]';
+COMMENT ON MACRO pinball_loss IS 'Loss of a predicted alpha quantile: mean(max(alpha e, (alpha - 1) e)). Here e = y_true - y_pred. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO huber_loss(y_true, y_pred, delta := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_delta(delta)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(
+    ELSE dfmetrics_mean(
       LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * (
         ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) - LEAST(ABS(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)), TRY_CAST(delta AS DOUBLE)) * 0.5e0
       )
@@ -1784,6 +2091,8 @@ CREATE OR REPLACE MACRO huber_loss(y_true, y_pred, delta := 1) AS
   END,
 (y_true, y_pred, weight, delta := 1) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_delta(delta)
     THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
@@ -1802,18 +2111,22 @@ CREATE OR REPLACE MACRO huber_loss(y_true, y_pred, delta := 1) AS
       ))
     )
   END;
-COMMENT ON MACRO huber_loss IS 'Huber loss: the mean of e^2 / 2 up to |e| = delta, and delta (|e| - delta / 2) beyond. Here e = y_true - y_pred. [dfmetrics format 1]';
+COMMENT ON MACRO huber_loss IS 'Huber loss: the mean of e^2 / 2 up to |e| = delta, and delta (|e| - delta / 2) beyond. Here e = y_true - y_pred. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO poisson_deviance(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_poisson_deviance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE 2 * AVG(
+    ELSE 2 * dfmetrics_mean(
       TRY_CAST(y_true AS DOUBLE) * COALESCE(dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))), 0) - TRY_CAST(y_true AS DOUBLE) + TRY_CAST(y_pred AS DOUBLE)
     )
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_poisson_deviance(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE 2 * (
@@ -1832,18 +2145,22 @@ CREATE OR REPLACE MACRO poisson_deviance(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO poisson_deviance IS 'Mean Poisson deviance: 2 mean(y_true ln(y_true / y_pred) - y_true + y_pred). Targets must not be negative, and predictions must be positive. [dfmetrics format 1]';
+COMMENT ON MACRO poisson_deviance IS 'Mean Poisson deviance: 2 mean(y_true ln(y_true / y_pred) - y_true + y_pred). Targets must not be negative, and predictions must be positive. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO gamma_deviance(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_gamma_deviance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE 2 * AVG(
+    ELSE 2 * dfmetrics_mean(
       dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE)) - dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))) - 1
     )
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_gamma_deviance(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE 2 * (
@@ -1862,18 +2179,20 @@ CREATE OR REPLACE MACRO gamma_deviance(y_true, y_pred) AS
       )
     )
   END;
-COMMENT ON MACRO gamma_deviance IS 'Mean gamma deviance: 2 mean(ln(y_pred / y_true) + y_true / y_pred - 1). Targets and predictions must be positive. [dfmetrics format 1]';
+COMMENT ON MACRO gamma_deviance IS 'Mean gamma deviance: 2 mean(ln(y_pred / y_true) + y_true / y_pred - 1). Targets and predictions must be positive. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_power(power)
     THEN NULL
     WHEN dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, power)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE 2 * AVG(
+    ELSE 2 * dfmetrics_mean(
       CASE
         WHEN TRY_CAST(power AS DOUBLE) = 0
-        THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) / 2
+        THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) / CAST(2 AS DOUBLE)
         WHEN TRY_CAST(power AS DOUBLE) = 1
         THEN TRY_CAST(y_true AS DOUBLE) * COALESCE(dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))), 0) - TRY_CAST(y_true AS DOUBLE) + TRY_CAST(y_pred AS DOUBLE)
         WHEN TRY_CAST(power AS DOUBLE) = 2
@@ -1911,6 +2230,8 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
   END,
 (y_true, y_pred, weight, power := 0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_power(power)
     THEN NULL
     WHEN dfmetrics_screen_as_tweedie_deviance(y_true, y_pred, weight, power)
@@ -1922,7 +2243,7 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
             THEN CASE
               WHEN TRY_CAST(power AS DOUBLE) = 0
-              THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) / 2
+              THEN dfmetrics_square(TRY_CAST(y_true AS DOUBLE) - TRY_CAST(y_pred AS DOUBLE)) / CAST(2 AS DOUBLE)
               WHEN TRY_CAST(power AS DOUBLE) = 1
               THEN TRY_CAST(y_true AS DOUBLE) * COALESCE(dfmetrics_ln(dfmetrics_div(TRY_CAST(y_true AS DOUBLE), TRY_CAST(y_pred AS DOUBLE))), 0) - TRY_CAST(y_true AS DOUBLE) + TRY_CAST(y_pred AS DOUBLE)
               WHEN TRY_CAST(power AS DOUBLE) = 2
@@ -1964,44 +2285,15 @@ CREATE OR REPLACE MACRO tweedie_deviance(y_true, y_pred, power := 0) AS
       )
     )
   END;
-COMMENT ON MACRO tweedie_deviance IS 'Mean Tweedie deviance: MSE at power 0, Poisson deviance at 1 and gamma deviance at 2. At another power q it is 2 mean(max(y, 0)^(2-q) / ((1-q)(2-q)) - y p^(1-q) / (1-q) + p^(2-q) / (2-q)). Predictions p must be positive unless q is 0. Targets y must not be negative from q = 1, and must be positive from q = 2. There is no deviance between 0 and 1. [dfmetrics format 1]';
+COMMENT ON MACRO tweedie_deviance IS 'Mean Tweedie deviance: MSE at power 0, Poisson deviance at 1 and gamma deviance at 2. At another power q it is 2 mean(max(y, 0)^(2-q) / ((1-q)(2-q)) - y p^(1-q) / (1-q) + p^(2-q) / (2-q)). Predictions p must be positive unless q is 0. Targets y must not be negative from q = 1, and must be positive from q = 2. There is no deviance between 0 and 1. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN NOT (
-      SQRT(
-        ABS(
-          COVAR_POP(
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            ),
-            (
-              TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-            )
-          )
-        )
-      ) < 1e-14 * ABS(ANY_VALUE((
-        TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-      )))
-    )
-    AND NOT (
-      SQRT(
-        ABS(
-          COVAR_POP(
-            (
-              TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
-            ),
-            (
-              TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
-            )
-          )
-        )
-      ) < 1e-14 * ABS(ANY_VALUE((
-        TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
-      )))
-    )
+    WHEN dfmetrics_defined_as_pearson(y_true, y_pred)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_div(
@@ -2040,13 +2332,15 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_mae(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
+      dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
     )
     OR ISNAN(
-      AVG(
+      dfmetrics_mean(
         CASE
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN TRY_CAST(weight AS DOUBLE)
@@ -2054,97 +2348,10 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
       )
     )
     OR ISNAN(
-      AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+      dfmetrics_mean(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-    AND NOT (
-      SQRT(
-        ABS(
-          dfmetrics_div(
-            GREATEST(
-              COVAR_POP(
-                CASE
-                  WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
-                END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-              ) - dfmetrics_div(
-                COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ) * COVAR_POP(
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                ),
-                AVG(
-                  CASE
-                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                    THEN TRY_CAST(weight AS DOUBLE)
-                  END
-                )
-              ),
-              0
-            ),
-            AVG(
-              CASE
-                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                THEN TRY_CAST(weight AS DOUBLE)
-              END
-            )
-          )
-        )
-      ) < 1e-14 * ABS(
-        MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-      )
-    )
-    AND MIN(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
-    AND NOT (
-      SQRT(
-        ABS(
-          dfmetrics_div(
-            GREATEST(
-              COVAR_POP(
-                CASE
-                  WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                  THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_pred AS DOUBLE)
-                END,
-                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-              ) - AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
-                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-              ) - dfmetrics_div(
-                COVAR_POP(
-                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-                ) * COVAR_POP(
-                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
-                  CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-                ),
-                AVG(
-                  CASE
-                    WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                    THEN TRY_CAST(weight AS DOUBLE)
-                  END
-                )
-              ),
-              0
-            ),
-            AVG(
-              CASE
-                WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-                THEN TRY_CAST(weight AS DOUBLE)
-              END
-            )
-          )
-        )
-      ) < 1e-14 * ABS(
-        MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
-      )
-    )
+    WHEN dfmetrics_defined_as_pearson(y_true, y_pred, weight)
     THEN LIST_TRANSFORM(
       [
         dfmetrics_div(
@@ -2155,7 +2362,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                 THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
               END,
               CASE WHEN TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-            ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+            ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
               CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
               CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
             ) - dfmetrics_div(
@@ -2166,14 +2373,14 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                 CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                 CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
               ),
-              AVG(
+              dfmetrics_mean(
                 CASE
                   WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                   THEN TRY_CAST(weight AS DOUBLE)
                 END
               )
             ),
-            AVG(
+            dfmetrics_mean(
               CASE
                 WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                 THEN TRY_CAST(weight AS DOUBLE)
@@ -2190,7 +2397,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                       THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_true AS DOUBLE)
                     END,
                     CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
-                  ) - AVG(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
+                  ) - dfmetrics_mean(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) * COVAR_POP(
                     CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                     CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
                   ) - dfmetrics_div(
@@ -2201,7 +2408,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                       CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                       CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END
                     ),
-                    AVG(
+                    dfmetrics_mean(
                       CASE
                         WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                         THEN TRY_CAST(weight AS DOUBLE)
@@ -2210,7 +2417,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                   ),
                   0
                 ),
-                AVG(
+                dfmetrics_mean(
                   CASE
                     WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                     THEN TRY_CAST(weight AS DOUBLE)
@@ -2228,7 +2435,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                       THEN TRY_CAST(weight AS DOUBLE) * TRY_CAST(y_pred AS DOUBLE)
                     END,
                     CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
-                  ) - AVG(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
+                  ) - dfmetrics_mean(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) * COVAR_POP(
                     CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                     CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
                   ) - dfmetrics_div(
@@ -2239,7 +2446,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                       CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(weight AS DOUBLE) END,
                       CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END
                     ),
-                    AVG(
+                    dfmetrics_mean(
                       CASE
                         WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                         THEN TRY_CAST(weight AS DOUBLE)
@@ -2248,7 +2455,7 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
                   ),
                   0
                 ),
-                AVG(
+                dfmetrics_mean(
                   CASE
                     WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
                     THEN TRY_CAST(weight AS DOUBLE)
@@ -2266,32 +2473,27 @@ CREATE OR REPLACE MACRO pearson(y_true, y_pred) AS
       END
     )[1]
   END;
-COMMENT ON MACRO pearson IS 'Pearson''s correlation: covariance(y_true, y_pred) / (sd(y_true) sd(y_pred)). NULL if either column is constant. [dfmetrics format 1]';
+COMMENT ON MACRO pearson IS 'Pearson''s correlation: covariance(y_true, y_pred) / (sd(y_true) sd(y_pred)). NULL if either column is constant. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_explained_variance(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN((
-      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-    )) <> MAX((
-      TRY_CAST(y_true AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
-    ))
-    AND MIN((
-      TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
-    )) <> MAX((
-      TRY_CAST(y_pred AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
-    ))
+    WHEN dfmetrics_defined_as_spearman(y_true, y_pred)
     THEN LIST_TRANSFORM(
       [
         LIST_TRANSFORM(
           [
-            ARRAY_REVERSE_SORT(
+            main.LIST_SORT(
               LIST_TRANSFORM(
                 [
-                  ARRAY_REVERSE_SORT(
+                  main.LIST_SORT(
                     ARRAY_AGG({'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE), 'sum_1': CAST(1 AS DOUBLE)}) FILTER(WHERE
-                      y_true IS NOT NULL AND y_pred IS NOT NULL)
+                      y_true IS NOT NULL AND y_pred IS NOT NULL),
+                    'DESC',
+                    'NULLS LAST'
                   )
                 ],
                 LAMBDA placed : FLATTEN(
@@ -2305,7 +2507,9 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
                     )
                   )
                 )
-              )[1]
+              )[1],
+              'DESC',
+              'NULLS LAST'
             )
           ],
           LAMBDA placed : FLATTEN(
@@ -2326,18 +2530,18 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
           dfmetrics_div(
             COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['key'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
               dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-            ) / 4,
+            ) / CAST(4 AS DOUBLE),
             SQRT(
               ABS(
                 ABS(
                   (
                     COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['key'] * c['key'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
                       dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-                    ) / 4
+                    ) / CAST(4 AS DOUBLE)
                   ) * (
                     COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['other'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) * (
                       dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-                    ) / 4
+                    ) / CAST(4 AS DOUBLE)
                   )
                 )
               )
@@ -2354,22 +2558,25 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_max_error(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN MIN(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END) <> MAX(CASE WHEN y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_true AS DOUBLE) END)
-    AND MIN(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END) <> MAX(CASE WHEN y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 THEN TRY_CAST(y_pred AS DOUBLE) END)
+    WHEN dfmetrics_defined_as_spearman(y_true, y_pred, weight)
     THEN LIST_TRANSFORM(
       [
         LIST_TRANSFORM(
           [
-            ARRAY_REVERSE_SORT(
+            main.LIST_SORT(
               LIST_TRANSFORM(
                 [
-                  ARRAY_REVERSE_SORT(
+                  main.LIST_SORT(
                     ARRAY_AGG(
                       {'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE), 'sum_1': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
                     ) FILTER(WHERE
-                      y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+                      y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
+                    'DESC',
+                    'NULLS LAST'
                   )
                 ],
                 LAMBDA placed : FLATTEN(
@@ -2383,7 +2590,9 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
                     )
                   )
                 )
-              )[1]
+              )[1],
+              'DESC',
+              'NULLS LAST'
             )
           ],
           LAMBDA placed : FLATTEN(
@@ -2404,18 +2613,18 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
           dfmetrics_div(
             COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['key'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
               dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
-            ) / 4,
+            ) / CAST(4 AS DOUBLE),
             SQRT(
               ABS(
                 ABS(
                   (
                     COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['key'] * c['key'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
                       dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
-                    ) / 4
+                    ) / CAST(4 AS DOUBLE)
                   ) * (
                     COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'] * c['other'] * c['other'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0) * (
                       dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['sum_1'])), 0e0))
-                    ) / 4
+                    ) / CAST(4 AS DOUBLE)
                   )
                 )
               )
@@ -2430,4 +2639,4 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
       )[1]
     )[1]
   END;
-COMMENT ON MACRO spearman IS 'Spearman''s correlation: Pearson''s, of the ranks. Tied values share their mean rank. NULL if either column is constant. [dfmetrics format 1]';
+COMMENT ON MACRO spearman IS 'Spearman''s correlation: Pearson''s, of the ranks. Tied values share their mean rank. NULL if either column is constant. [dfmetrics format 2]';

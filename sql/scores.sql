@@ -1,73 +1,113 @@
 -- dfmetrics: scores metrics as DuckDB macros. Load them with `.read scores.sql`.
 -- Generated from the formulas in the Python package: do not edit.
 
+CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_path"(x := NULL, y := NULL) AS
+  TYPEOF(x) IS NULL;
+COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_text(x) AS
+  (
+    CAST(x AS TEXT) COLLATE C
+  );
+COMMENT ON MACRO dfmetrics_text IS 'A value as text that compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_input(x) AS
+  CASE
+    WHEN FALSE
+    THEN REPLACE_TYPE(REPLACE_TYPE(x, '', CAST(NULL AS BIT)), CAST(NULL AS BIT), '' COLLATE C)
+    ELSE x
+  END;
+COMMENT ON MACRO dfmetrics_input IS 'The same value, in which text compares by its bytes. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
+  AVG(x);
+COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_min(x) AS
+  MIN(x);
+COMMENT ON MACRO dfmetrics_min IS 'The least of a group''s values. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_max(x) AS
+  MAX(x);
+COMMENT ON MACRO dfmetrics_max IS 'The greatest of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
-  x / NULLIF(y, 0);
-COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 1]';
+  x / NULLIF(CAST(y AS DOUBLE), 0);
+COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_square(x) AS
   x * x;
-COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_square IS 'A number times itself. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_any(test) AS
   (
     COALESCE(COUNT_IF(test), 0) > 0
   );
-COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_any IS 'Whether a test holds of any row. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_count(test) AS
   CAST(COALESCE(COUNT_IF(test), 0) AS DOUBLE);
-COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_count IS 'Of how many rows a test holds. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_sum(x) AS
   COALESCE(SUM(x), 0);
-COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_sum IS 'A sum that is 0 for no rows. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_text(x) AS
   (
     NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
   );
-COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_text IS 'Whether a type is neither numeric nor boolean. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_float(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), 'DOUBLE|FLOAT|DECIMAL.*')
   );
-COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_float IS 'Whether a type can hold fractions. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_integer(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
   );
-COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_integer IS 'Whether a type is an integer. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_nested(x) AS
   (
     REGEXP_FULL_MATCH(TYPEOF(x), '.*]|(STRUCT|MAP).*')
   );
-COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_nested IS 'Whether a type is a list or a struct. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_spelling(x) AS
   CASE
     WHEN (
       NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
     )
-    THEN CASE LOWER(CAST(x AS TEXT))
+    THEN CASE LOWER((
+        CAST(x AS TEXT) COLLATE C
+      ))
       WHEN 'true'
       THEN '1'
       WHEN 'false'
       THEN '0'
-      ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+      ELSE REGEXP_REPLACE((
+        CAST(x AS TEXT) COLLATE C
+      ), '[.]0+$', '')
     END
     WHEN (
       REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
     )
-    THEN CAST(x AS TEXT)
+    THEN (
+      CAST(x AS TEXT) COLLATE C
+    )
     WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
-    THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
-    ELSE CAST(x AS TEXT)
+    THEN (
+      CAST(TRY_CAST(x AS INT128) AS TEXT) COLLATE C
+    )
+    ELSE (
+      CAST(x AS TEXT) COLLATE C
+    )
   END;
-COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_spelling IS 'The text by which a label of any type is compared with one of another. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   CASE
@@ -79,7 +119,11 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
       AND (
         NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
       )
-      THEN CAST(x AS TEXT) = CAST(pos_label AS TEXT)
+      THEN (
+        CAST(x AS TEXT) COLLATE C
+      ) = (
+        CAST(pos_label AS TEXT) COLLATE C
+      )
       WHEN (
         NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
       )
@@ -90,45 +134,65 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
         WHEN (
           NOT CAN_CAST_IMPLICITLY(x, 0e0) AND TYPEOF(x) <> 'BOOLEAN'
         )
-        THEN CASE LOWER(CAST(x AS TEXT))
+        THEN CASE LOWER((
+            CAST(x AS TEXT) COLLATE C
+          ))
           WHEN 'true'
           THEN '1'
           WHEN 'false'
           THEN '0'
-          ELSE REGEXP_REPLACE(CAST(x AS TEXT), '[.]0+$', '')
+          ELSE REGEXP_REPLACE((
+            CAST(x AS TEXT) COLLATE C
+          ), '[.]0+$', '')
         END
         WHEN (
           REGEXP_FULL_MATCH(TYPEOF(x), '[A-Z]*INT(EGER)?')
         )
-        THEN CAST(x AS TEXT)
+        THEN (
+          CAST(x AS TEXT) COLLATE C
+        )
         WHEN TRY_CAST(x AS DOUBLE) = FLOOR(TRY_CAST(x AS DOUBLE)) AND ABS(TRY_CAST(x AS DOUBLE)) < 9e+18
-        THEN CAST(TRY_CAST(x AS INT128) AS TEXT)
-        ELSE CAST(x AS TEXT)
+        THEN (
+          CAST(TRY_CAST(x AS INT128) AS TEXT) COLLATE C
+        )
+        ELSE (
+          CAST(x AS TEXT) COLLATE C
+        )
       END = CASE
         WHEN (
           NOT CAN_CAST_IMPLICITLY(pos_label, 0e0) AND TYPEOF(pos_label) <> 'BOOLEAN'
         )
-        THEN CASE LOWER(CAST(pos_label AS TEXT))
+        THEN CASE LOWER((
+            CAST(pos_label AS TEXT) COLLATE C
+          ))
           WHEN 'true'
           THEN '1'
           WHEN 'false'
           THEN '0'
-          ELSE REGEXP_REPLACE(CAST(pos_label AS TEXT), '[.]0+$', '')
+          ELSE REGEXP_REPLACE((
+            CAST(pos_label AS TEXT) COLLATE C
+          ), '[.]0+$', '')
         END
         WHEN (
           REGEXP_FULL_MATCH(TYPEOF(pos_label), '[A-Z]*INT(EGER)?')
         )
-        THEN CAST(pos_label AS TEXT)
+        THEN (
+          CAST(pos_label AS TEXT) COLLATE C
+        )
         WHEN TRY_CAST(pos_label AS DOUBLE) = FLOOR(TRY_CAST(pos_label AS DOUBLE))
         AND ABS(TRY_CAST(pos_label AS DOUBLE)) < 9e+18
-        THEN CAST(TRY_CAST(pos_label AS INT128) AS TEXT)
-        ELSE CAST(pos_label AS TEXT)
+        THEN (
+          CAST(TRY_CAST(pos_label AS INT128) AS TEXT) COLLATE C
+        )
+        ELSE (
+          CAST(pos_label AS TEXT) COLLATE C
+        )
       END
       ELSE x = pos_label
     END
     ELSE TRY_CAST(x AS BOOLEAN)
   END;
-COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
   CASE
@@ -142,18 +206,35 @@ CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
       )
-      THEN LIST_POSITION(REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1), REPLACE(CAST(x AS TEXT), '''', ''''''))
+      THEN LIST_POSITION(
+        REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1),
+        REPLACE((
+          CAST(x AS TEXT) COLLATE C
+        ), '''', '''''')
+      )
       WHEN (
         REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
       )
       THEN LIST_POSITION(
         REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
-        REPLACE(CAST(x AS TEXT), '''', '''''')
+        REPLACE((
+          CAST(x AS TEXT) COLLATE C
+        ), '''', '''''')
       )
     END
     ELSE TRY_CAST(x AS DOUBLE)
   END;
-COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
+  CASE
+    WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
+    AND dfmetrics_any(x IS DISTINCT FROM x)
+    THEN ERROR(
+      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+    )
+  END;
+COMMENT ON MACRO dfmetrics_check_draws IS 'Fails if an argument of an aggregate differs from itself, as random() does. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
   LIST_TRANSFORM(
@@ -164,7 +245,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_64(numbers) AS
       v
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_64 IS 'Running sums from 0, by doubling steps. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
   LIST_TRANSFORM(
@@ -201,7 +282,7 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum_8(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum_8 IS 'Running sums from 0, of chunks. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
   LIST_TRANSFORM(
@@ -238,14 +319,14 @@ CREATE OR REPLACE MACRO dfmetrics_cumsum(numbers) AS
       )[1]
     )
   )[1];
-COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_cumsum IS 'Running sums from 0. The last may repeat. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   LIST_TRANSFORM(
     [sorted_values],
     LAMBDA v : LIST_FILTER(RANGE(0, LENGTH(v) + 1), LAMBDA i : i = 0 OR i = LENGTH(v) OR v[i] IS DISTINCT FROM v[i + 1])
   )[1];
-COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_2(sorted_entries, sparse) AS
   LIST_TRANSFORM(
@@ -267,7 +348,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_2(sorted_entries, sparse) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_2 IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_2 IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_blocks_counted(sorted_entries) AS
   LIST_TRANSFORM(
@@ -289,7 +370,7 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_counted(sorted_entries) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_counted IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_blocks_counted IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
   LIST_TRANSFORM(
@@ -299,24 +380,24 @@ CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
       LAMBDA ends : LIST_TRANSFORM(RANGE(1, LENGTH(ends)), LAMBDA b : LIST_SELECT(entries, RANGE(ends[b] + 1, ends[b + 1] + 1)))
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_runs IS 'A sorted list cut into its runs of equal keys. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_merge(sorted_entries) AS
   LIST_TRANSFORM(
     dfmetrics_runs(sorted_entries),
     LAMBDA run : {'key': run[1]['key'], 'value': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['value']))}
   );
-COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys summed. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_merge IS 'A sorted list with the values of equal keys summed. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_class_key(x, y, z) AS
   CASE
     WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y) AND (
       z IS NULL OR dfmetrics_is_text(z)
     )
-    THEN CAST(x AS TEXT)
-    ELSE dfmetrics_spelling(x)
+    THEN dfmetrics_text(x)
+    ELSE dfmetrics_text(dfmetrics_spelling(x))
   END;
-COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
   LIST_TRANSFORM(
@@ -335,7 +416,7 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
             THEN LIST_TRANSFORM(labels, LAMBDA x : dfmetrics_class_key(x, given[1]['key']['y'], given[1]['key']['p']))
             WHEN ordered
             THEN LIST_TRANSFORM(
-              LIST_SORT(
+              main.LIST_SORT(
                 LIST_DISTINCT(
                   FLATTEN(
                     LIST_TRANSFORM(
@@ -346,7 +427,9 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
                       ]
                     )
                   )
-                )
+                ),
+                'ASC',
+                'NULLS LAST'
               ),
               LAMBDA x : x['key']
             )
@@ -354,7 +437,7 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
         ],
         LAMBDA places : LIST_TRANSFORM(
           dfmetrics_runs(
-            LIST_SORT(
+            main.LIST_SORT(
               FLATTEN(
                 LIST_TRANSFORM(
                   keyed,
@@ -367,7 +450,9 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
                     {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}
                   ]
                 )
-              )
+              ),
+              'ASC',
+              'NULLS LAST'
             )
           ),
           LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END)), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END}
@@ -375,7 +460,98 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_text(ANY_VALUE(x)) AND dfmetrics_any(x IS NOT NULL AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be numeric or boolean; cast it to a number')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_numeric_or IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative; drop or fix those rows')
+  END,
+(x, name, used, power) AS
+  CASE
+    WHEN TRY_CAST(power AS DOUBLE) >= 1 AND dfmetrics_any(TRY_CAST(x AS DOUBLE) < 0 AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must not be negative in this deviance; drop those')
+  END;
+COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_0_and(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(x)
+        THEN TRY_CAST(x AS INT128) < 0 OR TRY_CAST(x AS INT128) > 1
+        WHEN dfmetrics_is_float(x)
+        THEN TRY_CAST(x AS DOUBLE) <> 0 AND TRY_CAST(x AS DOUBLE) <> 1 AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+        ELSE dfmetrics_is_text(x) AND x IS NOT NULL
+      END
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold 0 and 1 or booleans; name the positive class with pos_label')
+  END,
+(x, name, used, pos_label) AS
+  CASE
+    WHEN pos_label IS NULL
+    AND dfmetrics_any(
+      CASE
+        WHEN dfmetrics_is_integer(x)
+        THEN TRY_CAST(x AS INT128) < 0 OR TRY_CAST(x AS INT128) > 1
+        WHEN dfmetrics_is_float(x)
+        THEN TRY_CAST(x AS DOUBLE) <> 0 AND TRY_CAST(x AS DOUBLE) <> 1 AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+        ELSE dfmetrics_is_text(x) AND x IS NOT NULL
+      END
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold 0 and 1 or booleans; name the positive class with pos_label')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_0_and IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_one_label(x, name, used, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(x)) AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold one label in each row, not a list or a struct; unnest it')
+  END,
+(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_nested(ANY_VALUE(x)) AND dfmetrics_any(used)
+    THEN ERROR('dfmetrics: ' || name || ' must hold one label in each row, not a list or a struct; unnest it')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_one_label IS 'Fails on a misused column. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_hold_class_labels(x, name, used, pos_label) AS
+  CASE
+    WHEN pos_label IS NOT NULL
+    AND dfmetrics_is_float(ANY_VALUE(x))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(x AS DOUBLE) <> FLOOR(TRY_CAST(x AS DOUBLE))
+        OR ABS(TRY_CAST(x AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold class labels, not fractions; threshold or round it first')
+  END,
+(x, name, used) AS
+  CASE
+    WHEN dfmetrics_is_float(ANY_VALUE(x))
+    AND dfmetrics_any(
+      (
+        TRY_CAST(x AS DOUBLE) <> FLOOR(TRY_CAST(x AS DOUBLE))
+        OR ABS(TRY_CAST(x AS DOUBLE)) > 4.611686018427388e+18
+      )
+      AND NOT ISNAN(TRY_CAST(x AS DOUBLE))
+      AND used
+    )
+    THEN ERROR('dfmetrics: ' || name || ' must hold class labels, not fractions; threshold or round it first')
+  END;
+COMMENT ON MACRO dfmetrics_must_hold_class_labels IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   CASE
@@ -390,7 +566,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
     THEN ERROR('dfmetrics: beta must be in [0, inf)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_max_fpr(max_fpr) AS
   CASE
@@ -403,40 +579,22 @@ CREATE OR REPLACE MACRO dfmetrics_check_max_fpr(max_fpr) AS
     THEN ERROR('dfmetrics: max_fpr must be in (0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_max_fpr IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_max_fpr IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
@@ -453,47 +611,34 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_score))
@@ -513,7 +658,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_roc_auc(y_true, y_score, pos_label) AS
+  ARRAY_AGG(
+    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
+  ) FILTER(WHERE
+    y_true IS NOT NULL AND y_score IS NOT NULL),
+(y_true, y_score, weight, pos_label) AS
+  ARRAY_AGG(
+    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
+  ) FILTER(WHERE
+    y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0);
+COMMENT ON MACRO dfmetrics_order_as_roc_auc IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label) AS
+  ARRAY_AGG(
+    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
+  ) FILTER(WHERE
+    y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0);
+COMMENT ON MACRO dfmetrics_order_as_average_precision IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fraction(fraction) AS
   CASE
@@ -528,7 +692,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_fraction(fraction) AS
     THEN ERROR('dfmetrics: fraction must be in (0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_fraction IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_fraction IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_precision(min_precision) AS
   CASE
@@ -543,7 +707,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_min_precision(min_precision) AS
     THEN ERROR('dfmetrics: min_precision must be in [0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_min_precision IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_min_precision IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_min_recall(min_recall) AS
   CASE
@@ -558,9 +722,9 @@ CREATE OR REPLACE MACRO dfmetrics_check_min_recall(min_recall) AS
     THEN ERROR('dfmetrics: min_recall must be in [0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_min_recall IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_min_recall IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr) AS
+CREATE OR REPLACE MACRO dfmetrics_check_max_fpr_2(max_fpr) AS
   CASE
     WHEN max_fpr IS NULL
     THEN ERROR('dfmetrics: max_fpr must be a number')
@@ -573,7 +737,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr) AS
     THEN ERROR('dfmetrics: max_fpr must be in [0, 1]')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_max_fpr_of_recall_at_fpr IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_max_fpr_2 IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fn_cost(fn_cost) AS
   CASE
@@ -586,7 +750,7 @@ CREATE OR REPLACE MACRO dfmetrics_check_fn_cost(fn_cost) AS
     THEN ERROR('dfmetrics: fn_cost must be in [0, inf)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_fn_cost IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_fn_cost IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_fp_cost(fp_cost) AS
   CASE
@@ -599,136 +763,153 @@ CREATE OR REPLACE MACRO dfmetrics_check_fp_cost(fp_cost) AS
     THEN ERROR('dfmetrics: fp_cost must be in [0, inf)')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_fp_cost IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_fp_cost IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_must_be_a_probability(x, name, used) AS
+  CASE
+    WHEN dfmetrics_any(NOT (
+      TRY_CAST(x AS DOUBLE) BETWEEN 0 AND 1
+    ) AND NOT ISNAN(TRY_CAST(x AS DOUBLE)) AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must be a probability in [0, 1]; apply a sigmoid to logits')
+  END;
+COMMENT ON MACRO dfmetrics_must_be_a_probability IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_log_loss(y_true, y_score) AS
   CASE
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      NOT (
-        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-      )
-      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-      AND y_true IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL)
+    THEN NULL
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL)
   END,
 (y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      NOT (
-        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-      )
-      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-      AND y_true IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL)
+    THEN NULL
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL)
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      NOT (
-        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-      )
-      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE dfmetrics_is_float(ANY_VALUE(y_true))
     AND dfmetrics_any(ISNAN(TRY_CAST(y_true AS DOUBLE)) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
   END;
-COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_defined_as_log_loss(y_true, y_score, pos_label) AS
+  pos_label IS NULL
+  OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
+  OR NOT (
+    COALESCE(
+      dfmetrics_min(
+        CASE
+          WHEN y_score IS NOT NULL
+          THEN CASE WHEN dfmetrics_is_text(y_true) THEN dfmetrics_text(y_true) END
+        END
+      ) <> dfmetrics_max(
+        CASE
+          WHEN y_score IS NOT NULL
+          THEN CASE WHEN dfmetrics_is_text(y_true) THEN dfmetrics_text(y_true) END
+        END
+      ),
+      FALSE
+    )
+    OR COALESCE(
+      dfmetrics_min(
+        (
+          CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+        )
+      ) <> dfmetrics_max(
+        (
+          CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
+        )
+      ),
+      FALSE
+    )
+  ),
+(y_true, y_score, weight, pos_label) AS
+  pos_label IS NULL
+  OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+  OR NOT (
+    COALESCE(
+      dfmetrics_min(
+        CASE
+          WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CASE WHEN dfmetrics_is_text(y_true) THEN dfmetrics_text(y_true) END
+        END
+      ) <> dfmetrics_max(
+        CASE
+          WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CASE WHEN dfmetrics_is_text(y_true) THEN dfmetrics_text(y_true) END
+        END
+      ),
+      FALSE
+    )
+    OR COALESCE(
+      dfmetrics_min(
+        CASE
+          WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+        END
+      ) <> dfmetrics_max(
+        CASE
+          WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
+        END
+      ),
+      FALSE
+    )
+  );
+COMMENT ON MACRO dfmetrics_defined_as_log_loss IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
   CASE
@@ -745,48 +926,24 @@ CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
     THEN ERROR('dfmetrics: bins must be a whole number of 1 or more')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      NOT (
-        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-      )
-      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-      AND y_true IS NOT NULL
-    )
-    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
@@ -803,56 +960,36 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   END,
 (y_true, y_score, weight, pos_label) AS
   CASE
-    WHEN pos_label IS NOT NULL AND dfmetrics_is_nested(ANY_VALUE(y_true)) AND dfmetrics_any(TRUE)
-    THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it')
-    WHEN dfmetrics_is_text(ANY_VALUE(y_score)) AND dfmetrics_any(y_score IS NOT NULL)
-    THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number')
-    WHEN dfmetrics_is_text(ANY_VALUE(weight)) AND dfmetrics_any(weight IS NOT NULL)
-    THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number')
-    WHEN pos_label IS NOT NULL
-    AND dfmetrics_is_float(ANY_VALUE(y_true))
-    AND dfmetrics_any(
-      (
-        TRY_CAST(y_true AS DOUBLE) <> FLOOR(TRY_CAST(y_true AS DOUBLE))
-        OR ABS(TRY_CAST(y_true AS DOUBLE)) > 4.611686018427388e+18
-      )
-      AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE, pos_label)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first')
-    WHEN pos_label IS NULL
-    AND dfmetrics_any(
-      CASE
-        WHEN dfmetrics_is_integer(y_true)
-        THEN TRY_CAST(y_true AS INT128) < 0 OR TRY_CAST(y_true AS INT128) > 1
-        WHEN dfmetrics_is_float(y_true)
-        THEN TRY_CAST(y_true AS DOUBLE) <> 0
-        AND TRY_CAST(y_true AS DOUBLE) <> 1
-        AND NOT ISNAN(TRY_CAST(y_true AS DOUBLE))
-        ELSE dfmetrics_is_text(y_true) AND y_true IS NOT NULL
-      END
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0,
+      pos_label
     )
-    THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label')
-    WHEN dfmetrics_any(
-      NOT (
-        TRY_CAST(y_score AS DOUBLE) BETWEEN 0 AND 1
-      )
-      AND NOT ISNAN(TRY_CAST(y_score AS DOUBLE))
-      AND y_true IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: y_score must be a probability in [0, 1]; apply a sigmoid to logits')
-    WHEN dfmetrics_any(
-      TRY_CAST(weight AS DOUBLE) < 0
-      AND y_true IS NOT NULL
-      AND y_score IS NOT NULL
-      AND TRY_CAST(weight AS DOUBLE) <> 0
-    )
-    THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows')
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true))
       OR dfmetrics_is_float(ANY_VALUE(y_score))
@@ -872,10 +1009,38 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
       AND TRY_CAST(weight AS DOUBLE) <> 0
     )
   END;
-COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 1]';
+COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_classes_as_ece(y_true, y_score, pos_label, bins) AS
+  dfmetrics_classes(
+    dfmetrics_merge(
+      ARRAY_AGG(
+        {'key': {'y': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)), 'p': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1))}, 'value': CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY DFMETRICS_INPUT(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)) ASC NULLS LAST
+      ) FILTER(WHERE
+        y_true IS NOT NULL AND y_score IS NOT NULL)
+    ),
+    NULL,
+    FALSE
+  ),
+(y_true, y_score, weight, pos_label, bins) AS
+  dfmetrics_classes(
+    dfmetrics_merge(
+      ARRAY_AGG(
+        {'key': {'y': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)), 'p': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1))}, 'value': TRY_CAST(weight AS DOUBLE) * (
+          CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)
+        )} ORDER BY DFMETRICS_INPUT(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)) ASC NULLS LAST
+      ) FILTER(WHERE
+        y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    ),
+    NULL,
+    FALSE
+  );
+COMMENT ON MACRO dfmetrics_classes_as_ece IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_max_fpr(max_fpr)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
@@ -887,14 +1052,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
           WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
           THEN dfmetrics_div(
             LIST_TRANSFORM(
-              [
-                dfmetrics_blocks_counted(
-                  ARRAY_AGG(
-                    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_score IS NOT NULL)
-                )
-              ],
+              [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
               LAMBDA blocks : COALESCE(
                 LIST_SUM(
                   LIST_TRANSFORM(
@@ -907,7 +1065,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
                         WHEN dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) <= TRY_CAST(max_fpr AS DOUBLE)
                         THEN TRY_CAST(max_fpr AS DOUBLE) - (
                           dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) + dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
-                        ) / 2
+                        ) / CAST(2 AS DOUBLE)
                         WHEN dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) < TRY_CAST(max_fpr AS DOUBLE)
                         THEN dfmetrics_div(
                           dfmetrics_square(
@@ -927,21 +1085,14 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
             )[1],
             dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label))
           )
-        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2,
-        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2
+        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE),
+        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE)
       )
-    ) / 2
+    ) / CAST(2 AS DOUBLE)
     ELSE 1 - dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL)
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -970,6 +1121,8 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
   END,
 (y_true, y_score, weight, pos_label := NULL, max_fpr := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_max_fpr(max_fpr)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
@@ -986,15 +1139,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
           ) > 0
           THEN dfmetrics_div(
             LIST_TRANSFORM(
-              [
-                dfmetrics_blocks_2(
-                  ARRAY_AGG(
-                    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-                  TRUE
-                )
-              ],
+              [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
               LAMBDA blocks : COALESCE(
                 LIST_SUM(
                   LIST_TRANSFORM(
@@ -1007,7 +1152,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
                         WHEN dfmetrics_div(b['through_2'], blocks[-1]['through_2']) <= TRY_CAST(max_fpr AS DOUBLE)
                         THEN TRY_CAST(max_fpr AS DOUBLE) - (
                           dfmetrics_div(b['above_2'], blocks[-1]['through_2']) + dfmetrics_div(b['through_2'], blocks[-1]['through_2'])
-                        ) / 2
+                        ) / CAST(2 AS DOUBLE)
                         WHEN dfmetrics_div(b['above_2'], blocks[-1]['through_2']) < TRY_CAST(max_fpr AS DOUBLE)
                         THEN dfmetrics_div(
                           dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_div(b['above_2'], blocks[-1]['through_2'])),
@@ -1030,22 +1175,14 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
               END
             )
           )
-        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2,
-        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / 2
+        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE),
+        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE)
       )
-    ) / 2
+    ) / CAST(2 AS DOUBLE)
     ELSE 1 - dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_2(
-              ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-              TRUE
-            )
-          ],
+          [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -1080,24 +1217,19 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
       )
     )
   END;
-COMMENT ON MACRO roc_auc IS 'Area under the ROC curve: the chance that a positive outscores a negative. A tie counts half. NULL if only one class occurs. With max_fpr it is the area up to that false positive rate, scaled as by McClish so that chance is 0.5. That has no interval. [dfmetrics format 1]';
+COMMENT ON MACRO roc_auc IS 'Area under the ROC curve: the chance that a positive outscores a negative. A tie counts half. NULL if only one class occurs. With max_fpr it is the area up to that false positive rate, scaled as by McClish so that chance is 0.5. That has no interval. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE 2 * (
       1 - dfmetrics_div(
         dfmetrics_div(
           LIST_TRANSFORM(
-            [
-              dfmetrics_blocks_counted(
-                ARRAY_AGG(
-                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-                ) FILTER(WHERE
-                  y_true IS NOT NULL AND y_score IS NOT NULL)
-              )
-            ],
+            [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
             LAMBDA blocks : COALESCE(
               LIST_SUM(
                 LIST_TRANSFORM(
@@ -1127,21 +1259,15 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
   END,
 (y_true, y_score, weight, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE 2 * (
       1 - dfmetrics_div(
         dfmetrics_div(
           LIST_TRANSFORM(
-            [
-              dfmetrics_blocks_2(
-                ARRAY_AGG(
-                  {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-                ) FILTER(WHERE
-                  y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-                TRUE
-              )
-            ],
+            [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
             LAMBDA blocks : COALESCE(
               LIST_SUM(
                 LIST_TRANSFORM(
@@ -1177,22 +1303,17 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
       )
     ) - 1
   END;
-COMMENT ON MACRO gini IS 'Gini coefficient of a score: 2 roc_auc - 1. NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO gini IS 'Gini coefficient of a score: 2 roc_auc - 1. NULL if only one class occurs. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_counted(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL)
-          )
-        ],
+        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_SUM(
             LIST_TRANSFORM(
@@ -1215,19 +1336,13 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
   END,
 (y_true, y_score, weight, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_2(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-            TRUE
-          )
-        ],
+        [dfmetrics_blocks_2(dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label), TRUE)],
         LAMBDA blocks : COALESCE(
           LIST_SUM(
             LIST_TRANSFORM(
@@ -1253,21 +1368,16 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
       )
     )
   END;
-COMMENT ON MACRO average_precision IS 'Area under the precision-recall steps: the mean precision at each positive''s score. NULL if there are no positives, where scikit-learn gives 0. [dfmetrics format 1]';
+COMMENT ON MACRO average_precision IS 'Area under the precision-recall steps: the mean precision at each positive''s score. NULL if there are no positives, where scikit-learn gives 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL)
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1284,18 +1394,12 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
   END,
 (y_true, y_score, weight, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_2(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-          TRUE
-        )
-      ],
+      [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1310,10 +1414,12 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
       )
     )[1]
   END;
-COMMENT ON MACRO ks_statistic IS 'Kolmogorov-Smirnov distance between the classes'' scores: max(|tpr - fpr|). NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO ks_statistic IS 'Kolmogorov-Smirnov distance between the classes'' scores: max(|tpr - fpr|). NULL if only one class occurs. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_fraction(fraction)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
@@ -1321,14 +1427,7 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
     ELSE dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_counted(
-              ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL)
-            )
-          ],
+          [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -1357,6 +1456,8 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
   END,
 (y_true, y_score, weight, pos_label := NULL, fraction := 0.1e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_fraction(fraction)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
@@ -1364,15 +1465,7 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
     ELSE dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [
-            dfmetrics_blocks_2(
-              ARRAY_AGG(
-                {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-              TRUE
-            )
-          ],
+          [dfmetrics_blocks_2(dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label), TRUE)],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -1404,24 +1497,19 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
       TRY_CAST(fraction AS DOUBLE)
     )
   END;
-COMMENT ON MACRO lift IS 'Share of positives in the top fraction of rows, over their share in all rows. A row or a tie that straddles the cut counts in proportion. NULL if there are no positives. [dfmetrics format 1]';
+COMMENT ON MACRO lift IS 'Share of positives in the top fraction of rows, over their share in all rows. A row or a tie that straddles the cut counts in proportion. NULL if there are no positives. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, min_precision := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_precision(min_precision)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_counted(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL)
-          )
-        ],
+        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1441,21 +1529,15 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
   END,
 (y_true, y_score, weight, pos_label := NULL, min_precision := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_precision(min_precision)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_2(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-            TRUE
-          )
-        ],
+        [dfmetrics_blocks_2(dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label), TRUE)],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1478,23 +1560,18 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
       )
     )
   END;
-COMMENT ON MACRO recall_at_precision IS 'Highest recall of a threshold whose precision is at least min_precision. It is 0 if no threshold is that precise, and NULL if there are no positives. [dfmetrics format 1]';
+COMMENT ON MACRO recall_at_precision IS 'Highest recall of a threshold whose precision is at least min_precision. It is 0 if no threshold is that precise, and NULL if there are no positives. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, min_recall := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_recall(min_recall)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL)
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1509,20 +1586,14 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
   END,
 (y_true, y_score, weight, pos_label := NULL, min_recall := 0.9e0) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_min_recall(min_recall)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_2(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-          TRUE
-        )
-      ],
+      [dfmetrics_blocks_2(dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label), TRUE)],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1535,25 +1606,20 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
       )
     )[1]
   END;
-COMMENT ON MACRO precision_at_recall IS 'Highest precision of a threshold whose recall is at least min_recall. NULL if there are no positives. [dfmetrics format 1]';
+COMMENT ON MACRO precision_at_recall IS 'Highest precision of a threshold whose recall is at least min_recall. NULL if there are no positives. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fpr := 0.01e0) AS
   CASE
-    WHEN dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_max_fpr_2(max_fpr)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
     THEN dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_counted(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL)
-          )
-        ],
+        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1573,7 +1639,9 @@ CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fp
   END,
 (y_true, y_score, weight, pos_label := NULL, max_fpr := 0.01e0) AS
   CASE
-    WHEN dfmetrics_check_max_fpr_of_recall_at_fpr(max_fpr)
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_max_fpr_2(max_fpr)
     THEN NULL
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
@@ -1585,15 +1653,7 @@ CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fp
     ) > 0
     THEN dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_blocks_2(
-            ARRAY_AGG(
-              {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-            TRUE
-          )
-        ],
+        [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1616,10 +1676,12 @@ CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fp
       )
     )
   END;
-COMMENT ON MACRO recall_at_fpr IS 'Highest recall of a threshold whose false positive rate is at most max_fpr. It is 0 if no threshold is that strict, and NULL if only one class occurs. [dfmetrics format 1]';
+COMMENT ON MACRO recall_at_fpr IS 'Highest recall of a threshold whose false positive rate is at most max_fpr. It is 0 if no threshold is that strict, and NULL if only one class occurs. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_beta(beta)
     THEN NULL
     WHEN dfmetrics_check_fp_cost(fp_cost)
@@ -1630,14 +1692,7 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label)) > 0
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_counted(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL)
-        )
-      ],
+      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : COALESCE(
         LIST_TRANSFORM(
           [
@@ -1756,6 +1811,8 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
   END,
 (y_true, y_score, weight, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_beta(beta)
     THEN NULL
     WHEN dfmetrics_check_fp_cost(fp_cost)
@@ -1771,15 +1828,7 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
       END
     ) > 0
     THEN LIST_TRANSFORM(
-      [
-        dfmetrics_blocks_2(
-          ARRAY_AGG(
-            {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-          TRUE
-        )
-      ],
+      [dfmetrics_blocks_2(dfmetrics_order_as_roc_auc(y_true, y_score, weight, pos_label), TRUE)],
       LAMBDA blocks : COALESCE(
         LIST_TRANSFORM(
           [
@@ -1876,13 +1925,15 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
       )
     )[1]
   END;
-COMMENT ON MACRO best_threshold IS 'The threshold with the highest F-beta, for the rule y_score >= threshold. Given a cost, it has the lowest fp_cost fp + fn_cost fn instead; a cost left out is 1, and infinity means that predicting no positives is cheapest. Of equally good thresholds it is the highest. NULL if there are no positives. [dfmetrics format 1]';
+COMMENT ON MACRO best_threshold IS 'The threshold with the highest F-beta, for the rule y_score >= threshold. Given a cost, it has the lowest fp_cost fp + fn_cost fn instead; a cost left out is 1, and infinity means that predicting no positives is cheapest. Of equally good thresholds it is the highest. NULL if there are no positives. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE -AVG(
+    ELSE -dfmetrics_mean(
       LN(
         ABS(
           1 - CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - CASE
@@ -1898,10 +1949,12 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, pos_label) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(
+      dfmetrics_mean(
         LN(
           ABS(
             1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
@@ -1916,37 +1969,8 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ) <> MAX(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ),
-        FALSE
-      )
-    )
-    THEN -AVG(
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, pos_label)
+    THEN -dfmetrics_mean(
       LN(
         ABS(
           1 - CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - CASE
@@ -1962,6 +1986,8 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
   END,
 (y_true, y_score, weight, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -1983,38 +2009,7 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ),
-        FALSE
-      )
-    )
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, weight, pos_label)
     THEN -(
       dfmetrics_div(
         dfmetrics_sum(
@@ -2039,60 +2034,37 @@ CREATE OR REPLACE MACRO log_loss(y_true, y_score) AS
       )
     )
   END;
-COMMENT ON MACRO log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)). Probabilities are clipped to [2^-52, 1 - 2^-52] whatever their type, where scikit-learn clips Float32 at 2^-23. [dfmetrics format 1]';
+COMMENT ON MACRO log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)). Probabilities are clipped to [2^-52, 1 - 2^-52] whatever their type, where scikit-learn clips Float32 at 2^-23. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score)
     THEN CAST('NaN' AS DOUBLE)
-    ELSE AVG(dfmetrics_square(CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)))
+    ELSE dfmetrics_mean(dfmetrics_square(CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)))
   END,
 (y_true, y_score, pos_label) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
-      AVG(
+      dfmetrics_mean(
         dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE))
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ) <> MAX(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ),
-        FALSE
-      )
-    )
-    THEN AVG(
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, pos_label)
+    THEN dfmetrics_mean(
       dfmetrics_square(CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE))
     )
   END,
 (y_true, y_score, weight, pos_label := NULL) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_screen_as_log_loss(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
@@ -2104,38 +2076,7 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
       )
     )
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ),
-        FALSE
-      )
-    )
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, weight, pos_label)
     THEN dfmetrics_div(
       dfmetrics_sum(
         CASE
@@ -2148,58 +2089,20 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
       ))
     )
   END;
-COMMENT ON MACRO brier_score IS 'Mean squared error of a probability: mean((y_true - y_score)^2). [dfmetrics format 1]';
+COMMENT ON MACRO brier_score IS 'Mean squared error of a probability: mean((y_true - y_score)^2). [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_bins(bins)
     THEN NULL
     WHEN dfmetrics_screen_as_ece(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ) <> MAX(
-          (
-            CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END * CONSTANT_OR_NULL(1, y_score)
-          )
-        ),
-        FALSE
-      )
-    )
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, pos_label)
     THEN dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_classes(
-            dfmetrics_merge(
-              ARRAY_AGG(
-                {'key': {'y': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1), 'p': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)}, 'value': CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) ASC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL)
-            ),
-            NULL,
-            FALSE
-          )
-        ],
+        [dfmetrics_classes_as_ece(y_true, y_score, pos_label, bins)],
         LAMBDA classes : COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : ABS(c['actual']))), 0e0)
       )[1],
       dfmetrics_count(y_true IS NOT NULL AND y_score IS NOT NULL)
@@ -2207,58 +2110,16 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
   END,
 (y_true, y_score, weight, pos_label := NULL, bins := 10) AS
   CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
     WHEN dfmetrics_check_bins(bins)
     THEN NULL
     WHEN dfmetrics_screen_as_ece(y_true, y_score, weight, pos_label)
     THEN CAST('NaN' AS DOUBLE)
-    WHEN pos_label IS NULL
-    OR dfmetrics_any(dfmetrics_is_positive(y_true, pos_label) AND y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    OR NOT (
-      COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN dfmetrics_is_text(y_true) THEN CAST(y_true AS TEXT) END
-          END
-        ),
-        FALSE
-      )
-      OR COALESCE(
-        MIN(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ) <> MAX(
-          CASE
-            WHEN y_score IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CASE WHEN NOT dfmetrics_is_text(y_true) THEN TRY_CAST(y_true AS DOUBLE) END
-          END
-        ),
-        FALSE
-      )
-    )
+    WHEN dfmetrics_defined_as_log_loss(y_true, y_score, weight, pos_label)
     THEN dfmetrics_div(
       LIST_TRANSFORM(
-        [
-          dfmetrics_classes(
-            dfmetrics_merge(
-              ARRAY_AGG(
-                {'key': {'y': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1), 'p': GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)}, 'value': TRY_CAST(weight AS DOUBLE) * (
-                  CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)
-                )} ORDER BY GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1) ASC NULLS LAST
-              ) FILTER(WHERE
-                y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-            ),
-            NULL,
-            FALSE
-          )
-        ],
+        [dfmetrics_classes_as_ece(y_true, y_score, weight, pos_label, bins)],
         LAMBDA classes : COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : ABS(c['actual']))), 0e0)
       )[1],
       dfmetrics_sum((
@@ -2266,4 +2127,4 @@ CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
       ))
     )
   END;
-COMMENT ON MACRO ece IS 'Expected calibration error: |mean(y_true) - mean(y_score)| per bin, averaged by weight. Bins are equal ranges of probability that hold their upper edge, as in calibration_curve. [dfmetrics format 1]';
+COMMENT ON MACRO ece IS 'Expected calibration error: |mean(y_true) - mean(y_score)| per bin, averaged by weight. Bins are equal ranges of probability that hold their upper edge, as in calibration_curve. [dfmetrics format 2]';

@@ -7,13 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from dfmetrics.backends.duckdb.stored import FORMAT
+from dfmetrics.backends.duckdb.stored import DEFINED_MARK, FORMAT, UNREACHABLE
 from dfmetrics.define.decorator import metric_of
 from dfmetrics.hints import duckdb
 
 _CREATE = "CREATE OR REPLACE MACRO "
+_COMMENT = "COMMENT ON MACRO (?:TABLE )?"
+_MARK = re.compile(r"\[(?P<defined>defined with )?dfmetrics format (?P<format>\d+)]$")
+# Two transactions that create the same macro conflict, so threads take turns.
+_REGISTERING = Lock()
+_LAST_PARSED: dict[str, list[Any]] = {}
 
 
 @cache
@@ -29,28 +35,45 @@ def _statements() -> dict[str, str]:
     return statements
 
 
-def _own_statements(metrics: Sequence[Callable[..., Any]]) -> dict[str, str]:
-    if not metrics:
-        return {}
-    from dfmetrics.backends.duckdb.macros import metric_macro
+def _macros(prefix: str, metrics: Sequence[Callable[..., Any]]) -> dict[str, str]:
+    """What creates each macro, by its name in the database."""
+    if not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]*)?", prefix):
+        raise ValueError("dfmetrics: prefix must be letters, digits and underscores, such as dm_")
 
-    statements = {}
-    for function in metrics:
+    def with_helpers_renamed(sql: str) -> str:
+        return re.sub("(?i)dfmetrics_", rf"{prefix}\g<0>", sql) if prefix else sql
+
+    macros = {}
+    for name, sql in _statements().items():
+        if prefix and not name.startswith(("dfmetrics_", UNREACHABLE)):
+            sql = re.sub(rf"(?m)^({_CREATE}|{_COMMENT})(?={name}\b)", rf"\1{prefix}", sql)
+        macros[name if name == UNREACHABLE else prefix + name] = with_helpers_renamed(sql)
+    for name, sql in _defined(prefix, metrics).items():
+        macros.pop(name, None)
+        macros[name] = with_helpers_renamed(sql)
+    return macros
+
+
+def _defined(prefix: str, metrics: Sequence[Callable[..., Any]]) -> dict[str, str]:
+    if callable(metrics) or isinstance(metrics, str):
+        raise TypeError("dfmetrics: metrics must be a list, as in metrics=[profit]")
+    macros: dict[str, str] = {}
+    for function in dict.fromkeys(metrics):
+        # Imported here, since printing SQL takes longer to load than our macros do.
+        from dfmetrics.backends.duckdb.macros import defined_macro
+
         if (metric := metric_of(function)) is None:
             raise TypeError(f"dfmetrics: metrics must be made by @define.metric, not {function!r}")
-        statements[metric.name] = metric_macro(metric)
-    return statements
+        name = prefix + metric.name.lower()
+        if name in macros or "dfmetrics_" in metric.name.lower():
+            raise ValueError(f"dfmetrics: the macro name {name} is taken; rename that metric")
+        macros[name] = defined_macro(metric, name)
+    return macros
 
 
 def macro_sql(prefix: str = "", *, metrics: Sequence[Callable[..., Any]] = ()) -> str:
     """The SQL that creates every macro and those of your `metrics`, each named after `prefix`."""
-    if not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]*)?", prefix):
-        raise ValueError("dfmetrics: prefix must be letters, digits and underscores, such as dm_")
-    text = "".join([*_statements().values(), *_own_statements(metrics).values()])
-    if not prefix:
-        return text
-    named = r"(?m)dfmetrics_|^(CREATE OR REPLACE MACRO|COMMENT ON MACRO(?: TABLE)?) (?!dfmetrics_)"
-    return re.sub(named, lambda m: m[0] + prefix if m[1] else prefix + m[0], text)
+    return "".join(_macros(prefix, metrics).values())
 
 
 def register(
@@ -69,50 +92,65 @@ def register(
         con: A DuckDB connection.
         prefix: Starts every macro's name: with "dm_", `mae` is `dm_mae`.
         persist: Store the macros in the database file, all or none, replacing older ones of ours.
-        metrics: Metrics of your own, from `dfmetrics.define`, to make macros of too.
+        metrics: Metrics of your own, from `dfmetrics.define`, to make macros of too. One that has
+            the name of one of ours takes its place, also in later calls.
     """
-    sql = macro_sql(prefix, metrics=metrics)
-    _refuse_clashes(
-        con,
-        [prefix + name for name in (*_statements(), *(m.__name__ for m in metrics))],
-        persist=persist,
-    )
+    macros = _macros(prefix, metrics)
+    with _REGISTERING:
+        for name in _kept(con, macros, persist=persist):
+            del macros[name]
+        sql = _placed(con, macros, persist=persist)
+        with _transaction(con):
+            for statement in _parsed(con, sql):
+                con.execute(statement)
+    return con
+
+
+def _kept(con: duckdb.DuckDBPyConnection, macros: dict[str, str], *, persist: bool) -> set[str]:
+    """The names that a metric of the user's took earlier. It refuses any other clash."""
+    ours = {name.strip('"').lower(): name for name in macros}
+    visible = con.execute(
+        """SELECT DISTINCT lower(function_name), comment FROM duckdb_functions()
+        WHERE database_name IN ('system', 'temp') OR in_search_path(database_name, schema_name)"""
+    ).fetchall()
+    marks = [(name, _MARK.search(comment or "")) for name, comment in visible if name in ours]
+    if theirs := sorted({name for name, mark in marks if not (mark or "dfmetrics" in name)}):
+        raise ValueError(
+            f"dfmetrics: the database already has its own {', '.join(theirs)}; "
+            'pass prefix="dm_" to give our macros other names'
+        )
+    if persist and any(mark and int(mark["format"]) > FORMAT for _, mark in marks):
+        raise ValueError("dfmetrics: a later release stored these macros; upgrade dfmetrics")
+    defined = {ours[name] for name, mark in marks if mark and mark["defined"]}
+    return {name for name in defined if DEFINED_MARK not in macros[name]}
+
+
+def _placed(con: duckdb.DuckDBPyConnection, macros: dict[str, str], *, persist: bool) -> str:
+    """The script that puts the macros in the database, or among the temporary objects."""
     path, read_only = con.execute(
         "SELECT path, readonly FROM duckdb_databases() WHERE database_name = current_database()"
     ).fetchall()[0]
     if persist and read_only:
         raise ValueError("dfmetrics: the database is read-only; leave out persist, or reopen it")
-    if not persist and (path is not None or read_only):
-        sql = sql.replace(_CREATE, "CREATE OR REPLACE TEMP MACRO ")
-        sql = re.sub(r"(?m)^COMMENT ON MACRO (TABLE )?", r"\g<0>temp.", sql)
-    elif persist:
+    sql = "".join(macros.values())
+    if persist:
         # A temporary macro from an earlier call would take the comment in place of the stored one.
-        kinds = re.findall(r"(?m)^COMMENT ON (MACRO(?: TABLE)?) (\w+)", sql)
-        sql = "".join(f"DROP {kind} IF EXISTS temp.{name};" for kind, name in kinds) + sql
-    with _transaction(con):
-        con.execute(sql)
-    return con
+        created = re.findall(r"\nCOMMENT ON (MACRO(?: TABLE)?) (.+?) IS '", sql)
+        return "".join(f"DROP {kind} IF EXISTS temp.{name};" for kind, name in created) + sql
+    # Only a stored helper needs its comment, and these take a tenth of the time.
+    sql = re.sub(rf"\n{_COMMENT}\w*dfmetrics_.*", "", sql)
+    if path is None and not read_only:
+        return sql
+    sql = sql.replace(_CREATE, "CREATE OR REPLACE TEMP MACRO ")
+    return re.sub(rf"\n{_COMMENT}", r"\g<0>temp.", sql)
 
 
-def _refuse_clashes(con: duckdb.DuckDBPyConnection, names: Sequence[str], *, persist: bool) -> None:
-    ours = set(map(str.lower, names))
-    visible = con.execute(
-        """SELECT DISTINCT lower(function_name), comment FROM duckdb_functions()
-        WHERE database_name IN ('system', 'temp') OR in_search_path(database_name, schema_name)"""
-    ).fetchall()
-    formats = {
-        (name, int(mark[1]) if mark else None)
-        for name, comment in visible
-        if name in ours
-        for mark in [re.search(r"\[dfmetrics format (\d+)]$", comment or "")]
-    }
-    if theirs := sorted(name for name, version in formats if version is None):
-        raise ValueError(
-            f"dfmetrics: the database already has its own {', '.join(theirs)}; "
-            'pass prefix="dm_" to give our macros other names'
-        )
-    if persist and any(version and version > FORMAT for _, version in formats):
-        raise ValueError("dfmetrics: a later release stored these macros; upgrade dfmetrics")
+def _parsed(con: duckdb.DuckDBPyConnection, sql: str) -> list[Any]:
+    """Parsing takes half the time, and the last script serves the next connection too."""
+    if sql not in _LAST_PARSED:
+        _LAST_PARSED.clear()
+        _LAST_PARSED[sql] = con.extract_statements(sql)
+    return _LAST_PARSED[sql]
 
 
 @contextmanager

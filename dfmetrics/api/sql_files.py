@@ -6,7 +6,7 @@ import inspect
 import sys
 from pathlib import Path
 
-from dfmetrics.api import runs, tables
+from dfmetrics.api import runs, sql_reports, tables
 from dfmetrics.api.documents import Part, documents, shared_doc
 from dfmetrics.api.request import TASKS
 from dfmetrics.api.table_plans import TABLES
@@ -15,12 +15,16 @@ from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
 from dfmetrics.backends.duckdb.helper_macros import HELPERS
 from dfmetrics.backends.duckdb.macro_stages import HelpedPrinter
 from dfmetrics.backends.duckdb.macros import (
-    SharedChecks,
     constant,
     metric_macro,
     signature,
     statement,
+    unreachable_macro,
+    verbatim,
 )
+from dfmetrics.backends.duckdb.shared_parts import SharedParts
+from dfmetrics.backends.duckdb.stored import UNREACHABLE
+from dfmetrics.backends.duckdb.table_macros import GROUP_KEY, GROUPED_SOURCE, quoted, running
 from dfmetrics.ir.terms import Column, Option
 from dfmetrics.metrics.catalogue import FAMILIES, METRICS
 from dfmetrics.plan.names import Names
@@ -31,8 +35,11 @@ _HEADER = """\
 """
 
 
-def _input(query: str, columns: list[str], names: Names) -> DuckDBTable:
-    return DuckDBTable(HelpedPrinter, query, columns, names, names.fresh("dm_input"))
+def _input(step: str, columns: list[str], names: Names, **computed: str) -> DuckDBTable:
+    values = {name: name for name in columns} | computed
+    items = ", ".join(f"dfmetrics_input({value}) AS {name}" for name, value in values.items())
+    query = f"SELECT {items} FROM {step}"
+    return DuckDBTable(HelpedPrinter, query, list(values), names, names.fresh("dm_input"))
 
 
 def _table(name: str) -> str:
@@ -42,32 +49,40 @@ def _table(name: str) -> str:
     parameters = inspect.signature(public).parameters.values()
     options = {p.name: p.default for p in parameters if p.name not in not_options}
     inputs = {role: Column(names.fresh(f"{role}_in")) for role in (*columns, "weight")}
-    # The groups' columns travel as one struct, which cannot be empty.
-    groups = "CASE WHEN LEN(group_by) = 0 THEN ['dfmetrics_all'] ELSE group_by::VARCHAR[] END"
     items = [f"{role} AS {ours.name}" for role, ours in inputs.items()]
-    query = f"""SELECT {", ".join(items)}, STRUCT_PACK(*COLUMNS({groups})) AS group_key
-        FROM (SELECT 0 AS dfmetrics_all, * FROM QUERY_TABLE(source))"""
-    rows = _input(query, [*(column.name for column in inputs.values()), "group_key"], names)
-    result = TABLES[name].result(rows, ["group_key"], inputs, **{n: Option(n) for n in options})
+    quoted_name = "'dfmetrics: y_true is text, not a column; leave out its quotes'"
+    values = f"""SELECT {", ".join(items)}, {GROUP_KEY} AS group_key FROM {GROUPED_SOURCE}
+        WHERE CASE WHEN ALIAS(y_true) LIKE '''%''' THEN ERROR({quoted_name}) ELSE TRUE END"""
+    rows = _input("dm_given", [*(column.name for column in inputs.values()), "group_key"], names)
+    result = TABLES[name].result(
+        rows, ["group_key"], inputs, **{n: Option(f"${n}") for n in options}
+    )
     assert isinstance(result.table, DuckDBTable)
     body = result.table.finish(result.names, ["group_key", *result.order], "UNNEST(group_key), ")
     body = f"SELECT COLUMNS(LAMBDA c: c <> 'dfmetrics_all') FROM ({body})"
     parameters_text = signature(["source", *columns, "group_by := []"], {"weight": 1} | options)
-    return statement(name, inspect.getdoc(public) or "", {parameters_text: body}, table=True)
+    text = f"dfmetrics_with_groups(group_by, {quoted(body, options)})"
+    overload = {parameters_text: running({"dfmetrics_values": values}, text)}
+    return verbatim(name, inspect.getdoc(public) or "", overload, table=True)
 
 
 def _evaluate_run() -> str:
-    plan = Names()
+    plan, steps = Names(), {}
 
     def part_of(source: str, amount: str, other: str) -> Part:
         query, doc, number = (Column(plan.fresh(f"{x}_in")) for x in ("query", "doc", amount))
-        other_doc = Column(plan.fresh("other_doc"))
-        # The subquery gives no row, only the type of the other side's ids.
-        text = f"""SELECT COLUMNS([query]) AS {query}, COLUMNS([doc]) AS {doc},
-            COLUMNS([{amount}]) AS {number},
+        other_query, other_doc = (Column(plan.fresh(f"other_{x}")) for x in ("query", "doc"))
+        # The subqueries give no row, only the types of the other side's ids.
+        steps[f"dfmetrics_{source}"] = f"""SELECT COLUMNS([query]) AS {query},
+            COLUMNS([doc]) AS {doc}, COLUMNS([{amount}]) AS {number},
+            (SELECT COLUMNS([query]) FROM QUERY_TABLE({other}) LIMIT 0) AS {other_query},
             (SELECT COLUMNS([doc]) FROM QUERY_TABLE({other}) LIMIT 0) AS {other_doc}
             FROM QUERY_TABLE({source})"""
-        table = _input(text, [each.name for each in (query, doc, number, other_doc)], plan)
+        # Ids keep their type, unless text meets numbers.
+        alike = f"dfmetrics_is_text({query}) = dfmetrics_is_text({other_query})"
+        ids = f"STRUCT_EXTRACT(ROW({query}, dfmetrics_spelling({query})), IF({alike}, 1, 2))"
+        columns = [each.name for each in (doc, number, other_doc)]
+        table = _input(f"dfmetrics_{source}", columns, plan, **{query.name: ids})
         return Part(table, query, shared_doc(doc, [doc, other_doc]), number)
 
     found = documents(part_of("qrels", "relevance", "run"), [part_of("run", "score", "qrels")])
@@ -90,34 +105,38 @@ def _evaluate_run() -> str:
     # Only text that matches a metric's spelling reaches the query.
     known = f"REGEXP_FULL_MATCH(m, {constant(spelling)})"
     checked = f"CASE WHEN {known} THEN {call} ELSE ERROR({problem}) END"
+    documents_text = quoted(f"{table.steps()} SELECT * FROM {table.name}")
     text = f"""'SELECT {found.query} AS "' || REPLACE(query, '"', '""') || '", '
         || LIST_AGGREGATE(LIST_TRANSFORM(metrics, LAMBDA m: {checked}), 'string_agg', ', ')
-        || ' FROM {table.name} GROUP BY 1 ORDER BY 1'"""
+        || ' FROM (' || {documents_text} || ') GROUP BY 1 ORDER BY 1 ASC NULLS LAST'"""
     defaults = ", ".join(map(constant, TASKS["ranking"]))
     columns = signature([], {name: name for name in ("query", "doc", "score", "relevance")})
     parameters = f"run, qrels, metrics := [{defaults}], {columns}"
-    overload = {parameters: f"{table.steps()} SELECT * FROM QUERY({text})"}
+    overload = {parameters: running(steps, text)}
     doc = (inspect.getdoc(runs.evaluate_run) or "").partition("Args:")[0]
-    return statement("evaluate_run", doc, overload, table=True)
+    return verbatim("evaluate_run", doc, overload, table=True)
 
 
 def _with_helpers(statements: list[str], helpers: dict[str, str]) -> str:
     """The statements, after the helpers that they call. Each file then stands alone."""
     text = "\n".join(statements)
     for name, helper in reversed(helpers.items()):
-        if f"{name}(" in text:
+        if f"{name}(" in text or f"{name.upper()}(" in text:
             text = f"{helper}\n{text}"
     return text
 
 
 def files() -> dict[str, str]:
-    shared = SharedChecks()
+    shared = SharedParts()
     families = {name: [metric_macro(m, shared) for m in each] for name, each in FAMILIES.items()}
     families["ranking"].append(_evaluate_run())
     families["tables"] = [_table(name) for name in TABLES]
+    families["evaluate"] = sql_reports.statements()
 
-    helpers = {name: statement(name, doc, {p: body}) for name, (doc, p, body) in HELPERS.items()}
-    helpers |= shared.statements()
+    helpers = {UNREACHABLE: unreachable_macro()}
+    helpers |= {name: statement(name, doc, {p: body}) for name, (doc, p, body) in HELPERS.items()}
+    helpers |= {n: statement(n, shared.docs[n], each) for n, each in shared.overloads.items()}
+    helpers |= sql_reports.linker()
     return {
         f"{family}.sql": f"{_HEADER.format(family=family)}\n{_with_helpers(statements, helpers)}"
         for family, statements in families.items()

@@ -6,7 +6,7 @@ import inspect
 from typing import NamedTuple
 
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter, let
-from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
+from dfmetrics.backends.sql.dialects.duckdb import DUCKDB, list_sort
 from dfmetrics.backends.sql.templates import Form, Piece
 from dfmetrics.ir import labels
 from dfmetrics.ir.operations import Op
@@ -113,18 +113,18 @@ _KEYED = f"""LIST_TRANSFORM(given, LAMBDA c: {{
     'y': {_key(_Y, _P, "labels[1]")}, 'p': {_key(_P, _Y, "labels[1]")},
     'w': CAST(c['value'] AS DOUBLE)
 }})"""
+_ORDERED = list_sort(f"""LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(given, LAMBDA c, i: [
+    {{'order': dfmetrics_class_order({_Y}, {_Y}, {_P}), 'key': keyed[i]['y']}},
+    {{'order': dfmetrics_class_order({_P}, {_Y}, {_P}), 'key': keyed[i]['p']}}])))""")
 _PLACES = f"""CASE
     WHEN labels IS NOT NULL THEN LIST_TRANSFORM(labels, LAMBDA x: {_key("x", *_SAMPLE)})
-    WHEN ordered THEN LIST_TRANSFORM(LIST_SORT(LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(given,
-        LAMBDA c, i: [{{'order': dfmetrics_class_order({_Y}, {_Y}, {_P}), 'key': keyed[i]['y']}},
-            {{'order': dfmetrics_class_order({_P}, {_Y}, {_P}), 'key': keyed[i]['p']}}]
-    ))), 'ASC'), LAMBDA x: x['key']) END"""
+    WHEN ordered THEN LIST_TRANSFORM({_ORDERED}, LAMBDA x: x['key']) END"""
 _ENTRIES = """FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c: [
     {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CASE WHEN ordered
         THEN ABS(LIST_POSITION(places, c['y']) - LIST_POSITION(places, c['p']))
         ELSE CAST(c['y'] <> c['p'] AS INT) END},
     {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}]))"""
-_CLASSES = f"""LIST_TRANSFORM(dfmetrics_runs(LIST_SORT({_ENTRIES})), LAMBDA run: {{
+_CLASSES = f"""LIST_TRANSFORM(dfmetrics_runs({list_sort(_ENTRIES)}), LAMBDA run: {{
     'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE),
     'listed': labels IS NULL OR LIST_CONTAINS(places, run[1]['key']),
     'actual': {_tally("e['actual']")},
@@ -146,6 +146,12 @@ _BEFORE = ", ".join(
 _PIECES: dict[Piece, Helper] = {
     piece: _piece(doc, piece, *parameters.split())
     for piece, parameters, doc in (
+        (Op.TEXT, "x", "A value as text that compares by its bytes."),
+        (Form.INPUT, "x", "The same value, in which text compares by its bytes."),
+        (Reducer.MEAN, "x", "The mean of a group's values."),
+        (Reducer.MEDIAN, "x", "The median of a group's values."),
+        (Reducer.MIN, "x", "The least of a group's values."),
+        (Reducer.MAX, "x", "The greatest of a group's values."),
         (Op.DIV, "x y", "A quotient that is NULL for a divisor of 0."),
         (Op.SQUARE, "x", "A number times itself."),
         (Op.LN, "x", "A logarithm that is NULL outside its domain."),
@@ -215,7 +221,7 @@ _LISTS: dict[str, tuple[str, str, str]] = {
             "g",
             f"""{{'entries': LIST(entry) FILTER (WHERE used), 'lowest': (MAX(key,
             CAST(LEAST(GREATEST(k, 1), {SHALLOW}) AS BIGINT)) FILTER (WHERE used))[-1]}}""",
-            "LIST_SORT(LIST_FILTER(g['entries'], LAMBDA r: r['key'] >= g['lowest']), 'DESC')",
+            list_sort("LIST_FILTER(g['entries'], LAMBDA r: r['key'] >= g['lowest'])", "DESC"),
         ),
     ),
     "dfmetrics_runs": (
@@ -245,7 +251,7 @@ _LISTS: dict[str, tuple[str, str, str]] = {
         "x, y, z",
         """CASE WHEN dfmetrics_is_text(x) AND dfmetrics_is_text(y)
         AND (z IS NULL OR dfmetrics_is_text(z))
-        THEN CAST(x AS VARCHAR) ELSE dfmetrics_spelling(x) END""",
+        THEN dfmetrics_text(x) ELSE dfmetrics_text(dfmetrics_spelling(x)) END""",
     ),
     "dfmetrics_classes": (
         "The weight of each class, from the cells of a confusion matrix.",
@@ -257,7 +263,7 @@ _LISTS: dict[str, tuple[str, str, str]] = {
         "tallied",
         let(
             "sorted",
-            "LIST_SORT(tallied)",
+            list_sort("tallied"),
             let(
                 "sums",
                 f"[{_BEFORE}]",
@@ -267,10 +273,33 @@ _LISTS: dict[str, tuple[str, str, str]] = {
         ),
     ),
 }
+_DRAWN_ANEW = (
+    "ERROR('dfmetrics: an argument is random, and a macro would draw it anew at each use; "
+    "compute it in a subquery')"
+)
+# Only an argument that calls a function is compared with itself. Its spelling shows in the type of
+# a struct, which DuckDB knows as it plans, so a plain column costs nothing.
+_CALLS = r"'[a-z0-9_]\(|SUBQUERY'"
+_SPELLING = "REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', '')"
+_GUARDS = {
+    "dfmetrics_check_draws": Helper(
+        "Fails if an argument of an aggregate differs from itself, as random() does.",
+        "x",
+        f"""CASE WHEN REGEXP_MATCHES({_SPELLING}, {_CALLS})
+        AND dfmetrics_any(x IS DISTINCT FROM x) THEN {_DRAWN_ANEW} END""",
+    ),
+    "dfmetrics_check_draw": Helper(
+        "Fails if an argument differs from itself in this row, as random() does.",
+        "x",
+        f"""CASE WHEN REGEXP_MATCHES(ALIAS(x), {_CALLS})
+        AND x IS DISTINCT FROM x THEN {_DRAWN_ANEW} END""",
+    ),
+}
 # Each comes after those that it calls.
 HELPERS = {
     **{f"dfmetrics_{piece.name.lower()}": helper for piece, helper in _PIECES.items()},
     **{f"dfmetrics_{phrase.expand.__name__}": _phrase(phrase) for phrase in _PHRASES},
+    **_GUARDS,
     **{name: Helper(*fields) for name, fields in _LISTS.items()},
 }
 # Templates that call the helpers.

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from dfmetrics.backends.duckdb.duckdb_printer import let
+from dfmetrics.backends.sql.dialects.duckdb import list_sort
 from dfmetrics.backends.sql.printer import Printer
 from dfmetrics.ir.stages import LabelSets, Ranked
 from dfmetrics.ir.terms import ONE, Term
 
 # From what its parts are, to a printer of aggregates over the list `classes`, an element being `c`.
 Reducing = Callable[[Mapping[Term, str]], Printer]
-
-
-def _sorted(entries: str) -> str:
-    return f"LIST_SORT({entries}, 'DESC', 'NULLS LAST')"
 
 
 def _placed(entries: str) -> str:
@@ -24,7 +21,7 @@ def _placed(entries: str) -> str:
     ranks = "RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1)"
     in_blocks = f"LAMBDA b: LIST_TRANSFORM({ranks}, LAMBDA i: {entry})"
     body = f"FLATTEN(LIST_TRANSFORM(dfmetrics_blocks_1(placed, FALSE), {in_blocks}))"
-    return let("placed", _sorted(entries), body)
+    return let("placed", list_sort(entries, "DESC"), body)
 
 
 def over_ranked(rows: Printer, stage: Ranked, term: Term, reducing: Reducing) -> str:
@@ -37,7 +34,13 @@ def over_ranked(rows: Printer, stage: Ranked, term: Term, reducing: Reducing) ->
     return let("classes", listed, reducing(known)(term))
 
 
-def over_label_sets(rows: Printer, stage: LabelSets, term: Term, reducing: Reducing) -> str:
+def over_label_sets(
+    rows: Printer,
+    stage: LabelSets,
+    term: Term,
+    reducing: Reducing,
+    shared: Callable[[str, str], str],
+) -> str:
     names, weight = [count.value for count in stage.sets], rows(stage.rows.weight)
 
     def entries(own: str, labels: Term) -> str:
@@ -50,7 +53,7 @@ def over_label_sets(rows: Printer, stage: LabelSets, term: Term, reducing: Reduc
     listed = f"FLATTEN(LIST(LIST_CONCAT({of_row})) FILTER (WHERE {rows(stage.rows.kept)}))"
     sums = (f"'{name}': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e: e['{name}']))" for name in names)
     classes = (
-        f"LIST_TRANSFORM(dfmetrics_runs({_sorted(listed)}), LAMBDA run: {{{', '.join(sums)}}})"
+        f"LIST_TRANSFORM(dfmetrics_runs({list_sort(listed)}), LAMBDA run: {{{', '.join(sums)}}})"
     )
     known = {stage.tally(count): f"c['{count.value}']" for count in stage.sets}
-    return let("classes", classes, reducing(known)(term))
+    return let("classes", shared("label_sets", classes), reducing(known)(term))

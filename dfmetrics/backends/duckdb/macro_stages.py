@@ -6,14 +6,15 @@ list that a lambda captures costs as much as the whole list, so parts are taken 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from dfmetrics import passes
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter, let
 from dfmetrics.backends.duckdb.helper_macros import CALLS
 from dfmetrics.backends.duckdb.list_stages import over_label_sets, over_ranked
-from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
+from dfmetrics.backends.sql.dialects.duckdb import DUCKDB, list_sort
+from dfmetrics.backends.sql.templates import Form
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import least, present, when
 from dfmetrics.ir.nodes import everywhere, outermost
@@ -69,6 +70,23 @@ class HelpedPrinter(DuckDBPrinter):
 class MacroPrinter(HelpedPrinter):
     """Prints a term over one group, in terms of a macro's parameters."""
 
+    def __init__(
+        self,
+        known: Mapping[Term, str] | None = None,
+        shared: Callable[[str, str], str] = lambda _, text: text,
+    ) -> None:
+        """`shared` takes the kind of a stage and its text, and may give a call in its place."""
+        super().__init__(known)
+        self.shared = shared
+
+    def call(self, term: Call) -> str:
+        match term:
+            case Call(Op.HIT_RANKS | Op.RANKS_OF, (ranked, *others)):
+                # The relevant items take the type of the ranked ones, and so their collation.
+                by_bytes = self.fill(Form.INPUT, self(ranked))
+                return self.fill(term.op, by_bytes, *map(self, others))
+        return super().call(term)
+
     def print(self, term: Term) -> str:
         match stage := only_stage(term):
             case Order():
@@ -79,7 +97,7 @@ class MacroPrinter(HelpedPrinter):
             case Ranked():
                 return over_ranked(self, stage, term, _ClassPrinter)
             case LabelSets():
-                return over_label_sets(self, stage, term, _ClassPrinter)
+                return over_label_sets(self, stage, term, _ClassPrinter, self.shared)
         return super().print(term)
 
 
@@ -90,7 +108,7 @@ class _ClassPrinter(HelpedPrinter):
 
 
 def _per_class(rows: MacroPrinter, stage: Classes, term: Term) -> str:
-    y, p = rows(stage.actual), rows(stage.predicted)
+    y, p = (rows.fill(Form.INPUT, rows(each)) for each in (stage.actual, stage.predicted))
     pair, kept = _struct({"y": y, "p": p}), f"FILTER (WHERE {rows(stage.rows.kept)})"
     if stage.rows.weight is ONE:
         cells = f"MAP_ENTRIES(HISTOGRAM({pair}) {kept})"
@@ -103,7 +121,7 @@ def _per_class(rows: MacroPrinter, stage: Classes, term: Term) -> str:
     if stage.ordered is not FALSE:
         classes = f"dfmetrics_in_order({classes})"
     known: dict[Term, str] = {each: f"c['{each.count.value}']" for each in everywhere(Tally, term)}
-    return let("classes", classes, _ClassPrinter(known)(term))
+    return let("classes", rows.shared("classes", classes), _ClassPrinter(known)(term))
 
 
 class _Gathering:
@@ -128,11 +146,11 @@ class _Gathering:
             fields["tiebreak"] = _struct({f"part_{i}": key for i, key in enumerate(keys)})
         return _struct(fields | {name: printer(_smallest(x)) for name, x in self.sums.items()})
 
-    def in_blocks(self, listed: str, body: str) -> str:
+    def blocks(self, listed: str) -> str:
         kind = "counted" if self.counted else len(self.sums)
         helper = f"dfmetrics_blocks_{kind}" + "_by_tiebreak" * bool(self.order.tiebreaks)
         arguments = listed if self.counted else f"{listed}, {self.sparse}"
-        return let("blocks", f"{helper}({arguments})", body)
+        return f"{helper}({arguments})"
 
     def reduced(self) -> str:
         if self.order.each is not NULL:
@@ -147,12 +165,13 @@ class _Gathering:
         else:
             # Keys may be NULL in rankings. Their many short lists sort faster once gathered.
             entry = self.entry(rows, keyed=True)
-            listed = f"LIST_SORT(LIST({entry}) {self.kept}, 'DESC')"
+            listed = list_sort(f"LIST({entry}) {self.kept}", "DESC")
         if (k := passes.shared_cutoff(self.term)) is not None:
             arguments = ", ".join([entry, *map(rows, (order.key, order.rows.kept, k))])
             top = f"dfmetrics_leaders({arguments})"
             listed = f"CASE WHEN {rows(k):5} <= {SHALLOW} THEN {top} ELSE {listed} END"
-        return self.in_blocks(listed, _OrderPrinter(order, self.sums)(self.term))
+        blocks = self.blocks(rows.shared("order", listed))
+        return let("blocks", blocks, _OrderPrinter(order, self.sums)(self.term))
 
     def _for_each_item(self) -> str:
         """Each place in the lists has its own order, and the aggregates span them all."""
@@ -161,10 +180,12 @@ class _Gathering:
         }
         known = {term: f"r['{name}']" for name, term in inputs.items()}
         entry = self.entry(HelpedPrinter(known | {ITEM: "r['items'][part]", INDEX: "part"}))
-        part = f"LIST_SORT(LIST_TRANSFORM(used, LAMBDA r: {entry}), 'DESC', 'NULLS LAST')"
+        part = list_sort(f"LIST_TRANSFORM(used, LAMBDA r: {entry})", "DESC")
         scope = _OrderPrinter(self.order, self.sums)
         aggregates = {f"total_{i}": a for i, a in enumerate(outermost(Aggregate, self.term), 1)}
-        totals = self.in_blocks(part, _struct({n: scope(a) for n, a in aggregates.items()}))
+        totals = let(
+            "blocks", self.blocks(part), _struct({n: scope(a) for n, a in aggregates.items()})
+        )
         parts = f"LIST_TRANSFORM(RANGE(1, LEN(used[1]['items']) + 1), LAMBDA part: {totals})"
         carried = {name: self.rows(x) for name, x in ({"items": self.order.each} | inputs).items()}
         combined: dict[Term, str] = {

@@ -4,29 +4,36 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from dfmetrics.backends.duckdb.macro_stages import HelpedPrinter, MacroPrinter
-from dfmetrics.backends.duckdb.stored import MARK
+from dfmetrics.backends.duckdb.shared_parts import SharedParts
+from dfmetrics.backends.duckdb.stored import DEFINED_MARK, MARK, UNREACHABLE
 from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
 from dfmetrics.backends.sql.pretty import pretty
+from dfmetrics.backends.sql.printer import identifier
 from dfmetrics.formulas.metric import REQUIRED, Metric
 from dfmetrics.formulas.options import given
-from dfmetrics.ir.analysis import resolve_shortcuts
-from dfmetrics.ir.nodes import outermost
 from dfmetrics.ir.stages import Classes, Order
-from dfmetrics.ir.terms import FALSE, Column, Option, Term
+from dfmetrics.ir.terms import Column, Option
 
 constant = HelpedPrinter().constant
 
 
 def statement(name: str, doc: str, overloads: Mapping[str, str], *, table: bool = False) -> str:
     """`overloads` has the body for each list of parameters."""
-    kind = "TABLE " if table else ""
-    bodies = (
-        f"({parameters}) AS {kind}".rstrip() + "\n" + textwrap.indent(pretty(body, DUCKDB), "  ")
+    laid_out = {
+        parameters: textwrap.indent(pretty(body, DUCKDB), "  ").lstrip()
         for parameters, body in overloads.items()
-    )
+    }
+    return verbatim(name, doc, laid_out, table=table)
+
+
+def verbatim(name: str, doc: str, overloads: Mapping[str, str], *, table: bool = False) -> str:
+    """The same, for bodies that are laid out already."""
+    kind = "TABLE " if table else ""
+    bodies = (f"({each}) AS {kind}".rstrip() + f"\n  {body}" for each, body in overloads.items())
     summary = " ".join(doc.replace("`", "").split())
     return (
         f"CREATE OR REPLACE MACRO {name}" + ",\n".join(bodies) + ";\n"
@@ -39,44 +46,55 @@ def signature(required: Sequence[str], defaults: Mapping[str, object]) -> str:
     return ", ".join([*required, *optional])
 
 
-class SharedChecks:
-    """The checks that alike metrics have in common, as helper macros."""
-
-    def __init__(self) -> None:
-        self.calls: dict[Term, str] = {}
-        self.docs: dict[str, str] = {}
-        self.overloads: dict[str, dict[str, str]] = {}
-
-    def share(self, metric: Metric, term: Term, name: str, doc: str) -> None:
-        if term not in self.calls and term is not FALSE:
-            used = set(map(repr, outermost((Column, Option), term)))
-            parameters = ", ".join(
-                each for each in (*metric.roles, *metric.options) if each in used
-            )
-            if parameters in self.overloads.get(name, {}):
-                name += f"_of_{metric.name}"
-            self.overloads.setdefault(name, {})[parameters] = MacroPrinter()(term)
-            self.calls[term], self.docs[name] = f"{name}({parameters})", doc
-
-    def statements(self) -> dict[str, str]:
-        return {name: statement(name, self.docs[name], x) for name, x in self.overloads.items()}
-
-
-def metric_macro(metric: Metric, shared: SharedChecks | None = None) -> str:
-    """Without `shared`, the macro holds its own checks."""
-    overloads: dict[str, str] = {}
+def metric_macro(metric: Metric, shared: SharedParts) -> str:
+    """The macro for one of our metrics."""
+    overloads = {}
     for columns, required, defaults in _overloads(metric):
         options = {name: Option(name) for name in (*required, *defaults)}
         formula = metric.formula({name: Column(name) for name in columns} | options)
-        if shared is not None:
-            for option, check in formula.option_checks().items():
-                shared.share(metric, check, f"dfmetrics_check_{option}", "Fails on a bad option.")
-            screen, _ = formula.screen(resolve_shortcuts(formula.value, builtins=True))
-            doc = "Fails on misused columns, and tells whether a row that is used holds NaN."
-            shared.share(metric, screen, f"dfmetrics_screen_as_{metric.name}", doc)
-        printer = MacroPrinter(shared.calls if shared else None)
-        overloads[signature(columns + required, defaults)] = printer(formula.inline_result())
+        draws = _checks_of_draws(metric, columns)
+        calls = shared.calls(metric, formula, draws)
+        if formula.if_lists is not None:
+            calls |= shared.calls(metric, formula.if_lists[1], draws)
+        printer = MacroPrinter(calls, partial(shared.of, metric))
+        body = printer.case(_first_branch(metric, columns), formula.inline_result())
+        overloads[signature(columns + required, defaults)] = body
     return statement(metric.name, metric.doc, overloads)
+
+
+def defined_macro(metric: Metric, name: str) -> str:
+    """The macro for a user's metric. It holds its own checks, and its names may be keywords."""
+    overloads, quote = {}, partial(identifier, dialect=DUCKDB)
+    for columns, required, defaults in _overloads(metric):
+        options = {each: Option(quote(each)) for each in (*required, *defaults)}
+        formula = metric.formula({each: Column(quote(each)) for each in columns} | options)
+        quoted = list(map(quote, columns))
+        branches = f"{_first_branch(metric, quoted)} {_checks_of_draws(metric, quoted)}"
+        parameters = signature(
+            [*quoted, *map(quote, required)], {quote(n): v for n, v in defaults.items()}
+        )
+        overloads[parameters] = MacroPrinter().case(branches, formula.result())
+    return (
+        statement(quote(name), metric.doc, overloads).removesuffix(f"{MARK}';\n")
+        + f"{DEFINED_MARK}';\n"
+    )
+
+
+def _first_branch(metric: Metric, columns: Sequence[str]) -> str:
+    # DuckDB would accept OVER on a macro that spells one aggregate, and apply it to that one alone.
+    aggregates = "" if metric.per_row else f"ANY_VALUE({columns[0]}), COUNT(*)"
+    return f"WHEN {UNREACHABLE}({aggregates}) THEN NULL"
+
+
+def unreachable_macro() -> str:
+    """A test of a type also ends the trial run in which DuckDB binds a new macro, which is slow."""
+    doc = "False. Its name is advice for when it is not found. Two aggregates in it rule out OVER."
+    return statement(UNREACHABLE, doc, {"x := NULL, y := NULL": "TYPEOF(x) IS NULL"})
+
+
+def _checks_of_draws(metric: Metric, columns: Sequence[str]) -> str:
+    check = "dfmetrics_check_draw" if metric.per_row else "dfmetrics_check_draws"
+    return " ".join(f"WHEN {check}({name}) THEN NULL" for name in columns)
 
 
 class _Overload(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -57,6 +58,24 @@ class RelationSource(NamedSource):
         if len(dtypes) != 1:
             raise ValueError(f"dfmetrics: {argument} gives {len(dtypes)} columns; list each alone")
         return data_type(dtypes[0])
+
+    def read(self) -> SqlTable:
+        table = super().read()
+        assert isinstance(table, DuckDBTable)
+        given = [*self.inputs.values(), self.condition or ""]
+        calls = any("(" in self.title(each) for each in given if not isinstance(each, str))
+        table.repeatable = not (calls or self.companions) and self._is_stored()
+        return table
+
+    def _is_stored(self) -> bool:
+        """Whether the relation only scans a table or Parquet files. Any other may be random."""
+        explained = self.relation.query(self.table, f"EXPLAIN (FORMAT JSON) FROM {self.table}")
+        if explained is None:
+            # DuckDB 1 hands no plan to a relation.
+            return bool(self.relation.type == "TABLE_RELATION")
+        scan = json.loads(explained.fetchall()[0][1])[0]
+        is_scan = scan["name"].strip() in ("SEQ_SCAN", "PARQUET_SCAN", "READ_PARQUET")
+        return is_scan and "Sample Method" not in scan["extra_info"]
 
     def finish(self, table: SqlTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         relation, query = self.relation, table.finish(titles, order)

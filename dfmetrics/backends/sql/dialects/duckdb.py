@@ -6,9 +6,40 @@ from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import Reducer
 
 _NUMERIC = '[A-Z]*INT(EGER)?|DOUBLE|FLOAT|DECIMAL[(0-9,)]*|BOOLEAN|"NULL"'
+# The same value, in which text, however nested, compares by its bytes. Only the first branch's type
+# counts. It takes two steps since DuckDB skips a cast that would change only the collation.
+_BY_BYTES = (
+    "CASE WHEN FALSE THEN REPLACE_TYPE(REPLACE_TYPE({0}, '', NULL::BIT), NULL::BIT, '' COLLATE C)"
+    " ELSE {0} END"
+)
+
+
+def list_sort(items: str, direction: str = "ASC") -> str:
+    """Settings decide what is not spelt out. sqlglot drops it unless the name has a schema."""
+    return f"main.LIST_SORT({items}, '{direction}', 'NULLS LAST')"
+
+
+# Searching is quadratic and sorting is slow on short lists, so length decides.
+_SEARCHED = "LIST_TRANSFORM(q['relevant'], LAMBDA x: LIST_POSITION(q['ranked'], x))"
+_MERGED = list_sort(
+    "LIST_TRANSFORM(LIST_CONCAT(q['relevant'], q['ranked']),"
+    " LAMBDA x, i: {{'item': x, 'rank': i - LEN(q['relevant'])}})"
+)
+_HITS = list_sort(
+    f"LIST_FILTER(CASE WHEN LEAST(LEN(q['ranked']), LEN(q['relevant'])) <= 200 THEN {_SEARCHED}"
+    f" ELSE LIST_TRANSFORM([{_MERGED}], LAMBDA s: LIST_TRANSFORM(s, LAMBDA x, i:"
+    " CASE WHEN x['rank'] <= 0 AND s[i + 1]['item'] = x['item'] THEN s[i + 1]['rank'] END))[1] END,"
+    " LAMBDA r: r IS NOT NULL)"
+)
+
 DUCKDB = Dialect(
     "duckdb",
     {
+        # Under integer_division, a quotient of integers would be whole.
+        Op.DIV: "{0:6} / NULLIF(CAST({1} AS DOUBLE), 0)",
+        Form.PLAIN_DIV: "{0:6} / CAST({1} AS DOUBLE)",
+        Op.TEXT: "(CAST({0} AS VARCHAR) COLLATE C)",
+        Form.INPUT: _BY_BYTES,
         Op.INDICATOR: "CAST({0} AS DOUBLE)",
         Op.IS_ONE: "TRY_CAST({0} AS BOOLEAN)",
         Op.WHOLE: "TRY_CAST({0} AS HUGEINT)",
@@ -44,10 +75,10 @@ DUCKDB = Dialect(
         Op.LIST_SUM: "CAST(LIST_SUM({0}) AS DOUBLE)",
         Op.HAS_NESTED: "(TYPEOF({0}) SIMILAR TO '(.*]|(STRUCT|MAP).*)[[][0-9]*]')",
         Op.LIST_ARG_MAX: "CAST(LIST_POSITION({0}, LIST_MAX({0})) AS DOUBLE)",
-        Op.TEXTS: "TRY_CAST({0} AS VARCHAR[])",
+        Op.TEXTS: "CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST({0} AS VARCHAR[]) END",
         Op.DISTINCT: "LIST_DISTINCT({0})",
         Op.INTERSECTION: "LIST_INTERSECT({0}, {1})",
-        Op.LIST_SORT: "LIST_SORT({0}, 'ASC', 'NULLS LAST')",
+        Op.LIST_SORT: list_sort("{0}"),
         Op.RANKS_OF: "LIST_TRANSFORM(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0))),"
         " LAMBDA dm_id: CAST(LIST_POSITION({0}, dm_id) AS DOUBLE))",
         Op.LIST_MIN: "LIST_MIN({0})",
@@ -68,17 +99,10 @@ DUCKDB = Dialect(
         Op.COSINE: "COALESCE(LIST_TRANSFORM([CASE WHEN {2} THEN "
         "TRY(LIST_COSINE_SIMILARITY({0}, {1})) END],"
         " LAMBDA c: CASE WHEN ABS(c) < 1 AND c <> 0 THEN c END)[1], {3})",
-        # Searching is quadratic and sorting is slow on short lists, so length decides.
-        Op.HIT_RANKS: "LIST_TRANSFORM([{{'relevant':"
-        " LIST_DISTINCT(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0)))),"
-        " 'ranked': LIST_RESIZE({0}, CAST(LEAST({2}, LEN({0})) AS BIGINT))}}],"
-        " LAMBDA q: LIST_SORT(LIST_FILTER(CASE WHEN LEAST(LEN(q['ranked']), LEN(q['relevant']))"
-        " <= 200 THEN LIST_TRANSFORM(q['relevant'], LAMBDA x: LIST_POSITION(q['ranked'], x))"
-        " ELSE LIST_TRANSFORM([LIST_SORT(LIST_TRANSFORM(LIST_CONCAT(q['relevant'], q['ranked']),"
-        " LAMBDA x, i: {{'item': x, 'rank': i - LEN(q['relevant'])}}))], LAMBDA s:"
-        " LIST_TRANSFORM(s, LAMBDA x, i: CASE WHEN x['rank'] <= 0"
-        " AND s[i + 1]['item'] = x['item'] THEN s[i + 1]['rank'] END))[1] END,"
-        " LAMBDA r: r IS NOT NULL)))[1]",
+        Op.HIT_RANKS: "LIST_TRANSFORM([{{"
+        "'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0)))),"
+        " 'ranked': LIST_RESIZE({0}, CAST(LEAST({2}, LEN({0})) AS BIGINT))"
+        f"}}}}], LAMBDA q: {_HITS})[1]",
     },
     lists=frozenset(Holds),
 )
