@@ -1,5 +1,6 @@
 """The examples run, and what they print is what scikit-learn computes."""
 
+import json
 import os
 import re
 import shutil
@@ -53,31 +54,55 @@ def test_compare_models_finds_the_planted_fault_and_no_other(tmp_path):
     assert f"8: accuracy {old:.3f} -> {new:.3f}" in line
 
 
-@pytest.mark.warehouse
-def test_dbt_project(tmp_path):
+def dbt_build(project, *options, **variables):
     folders = os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)])
     dbt = shutil.which("dbt", path=folders) or missing("dbt")
+    env = os.environ | {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"} | variables
+    command = [dbt, "build", "--profiles-dir", ".", "--no-use-colors", *options]
+    return subprocess.run(
+        command, cwd=project, env=env, capture_output=True, text=True, timeout=300
+    )
+
+
+@pytest.fixture
+def examples(tmp_path):
     leftovers = shutil.ignore_patterns("target", "logs", "*.duckdb")
-    project = shutil.copytree(EXAMPLES, tmp_path / "examples", ignore=leftovers) / "dbt"
-    env = os.environ | {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    return shutil.copytree(EXAMPLES, tmp_path / "examples", ignore=leftovers)
 
-    def build(*options):
-        command = [dbt, "build", "--profiles-dir", ".", "--no-use-colors", *options]
-        return subprocess.run(
-            command, cwd=project, env=env, capture_output=True, text=True, timeout=300
-        )
 
-    passed = build()
-    assert passed.returncode == 0, passed.stdout + passed.stderr
-    assert "PASS mae_is_within_bound" in passed.stdout
-    with duckdb.connect(project / "model_scores.duckdb", read_only=True) as con:
-        scores = con.sql("SELECT model, age_band, mae, rmse, r2 FROM scores").pl()
-    assert scores.height == 8
+def check_scores(build, rows):
+    assert build.returncode == 0, build.stdout + build.stderr
+    assert "PASS mae_is_within_bound" in build.stdout
+    scores = rows("SELECT model, age_band, mae, rmse, r2 FROM {}")
+    assert len(scores) == 8
     references = (sk.mean_absolute_error, sk.root_mean_squared_error, sk.r2_score)
-    for model, age_band, *values in scores.rows():
+    for model, age_band, *values in scores:
         band = table("diabetes").filter(age_band=age_band)
         assert values == pytest.approx([f(band["progression"], band[model]) for f in references])
+    return scores
 
-    failed = build("--vars", f"max_mae: {scores['mae'].max() - 0.01}")
+
+@pytest.mark.warehouse
+def test_dbt_project(examples):
+    project = examples / "dbt"
+
+    def rows(query):
+        with duckdb.connect(project / "model_scores.duckdb", read_only=True) as con:
+            return con.sql(query.format("scores")).fetchall()
+
+    worst = max(mae for _, _, mae, *_ in check_scores(dbt_build(project), rows))
+    failed = dbt_build(project, "--vars", f"max_mae: {worst - 0.01}")
     assert failed.returncode == 1
     assert "FAIL 1 mae_is_within_bound" in failed.stdout
+
+
+@pytest.mark.warehouse
+def test_dbt_on_postgres_keeps_the_lineage(examples, start):
+    project, server = examples / "dbt_postgres", start("postgres")
+    subprocess.run([sys.executable, project / "write_model.py"], check=True)
+    build = dbt_build(
+        project, PGHOST=server.host, PGUSER="tests", PGPORT="5432", PGDATABASE="postgres"
+    )
+    check_scores(build, lambda query: server.fetch(query.format("dfmetrics_example.scores")).rows())
+    parents = json.loads((project / "target" / "manifest.json").read_text())["parent_map"]
+    assert parents["model.warehouse_scores.scores"] == ["model.warehouse_scores.predictions"]

@@ -1,5 +1,6 @@
 """`dm.table`: reports over a connection."""
 
+import re
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -14,6 +15,7 @@ from polars.testing import assert_frame_equal
 from sklearn import metrics as sk
 
 import dfmetrics as dm
+from tests.conftest import ROOT
 from tests.engines import optional_import
 
 pytestmark = pytest.mark.warehouse
@@ -227,3 +229,60 @@ def test_known_types_shorten_printed_sql(con):
     assert "TYPEOF" not in typed
     assert typed.count("\n") < 40 < untyped.count("\n") < 80
     assert run(con, f"SELECT * FROM ({typed}) a") == run(con, f"SELECT * FROM ({untyped}) a")
+
+
+def test_the_manual_goes_from_a_connection_to_a_result(start, monkeypatch, capsys):
+    server = start("postgres")
+    server.load(DATA)
+    server.execute(
+        "CREATE SCHEMA sales;"
+        " CREATE TABLE sales.shops AS SELECT DISTINCT region, region AS shop FROM t;"
+        " CREATE TABLE sales.predictions AS SELECT y, old, new, day AS ts, region AS shop FROM t"
+    )
+    for name, value in {
+        "HOST": server.host,
+        "PORT": "5432",
+        "USER": "tests",
+        "DATABASE": "postgres",
+    }.items():
+        monkeypatch.setenv(f"PG{name}", value)
+    page, names = (ROOT / "docs" / "warehouses.md").read_text(encoding="utf-8"), {}
+    exec("".join(re.findall(r"```py\n(.*?)```", page, re.DOTALL)), names)
+    names["connection"].close()
+    assert re.findall(r"shape: \((\d+)", capsys.readouterr().out) == ["4", "2", "20"]
+
+
+def test_a_history_is_a_second_table(con):
+    rows = "SELECT region, day, SUM(y) AS y, SUM(new) AS new FROM t WHERE day {} GROUP BY 1, 2"
+    history, forecasts = (
+        dm.sql(rows.format(test)) for test in ("< '2026-02-01'", ">= '2026-02-01'")
+    )
+    request = {"y_true": "y", "y_pred": "new", "series": "region", "time": "day"}
+    found = dm.evaluate(dm.table(con, forecasts), "mase", history=dm.table(con, history), **request)
+    assert found["mase"].item() == pytest.approx(mase())
+
+
+def mase():
+    days = DATA.group_by("region", "day").agg(pl.sum("y", "new")).sort("day")
+    is_past = pl.col("day") < date(2026, 2, 1)
+    error = (pl.col("y") - pl.col("new")).filter(~is_past).abs().mean()
+    scale = pl.col("y").filter(is_past).diff().abs().mean()
+    return days.group_by("region").agg(mase=error / scale)["mase"].mean()
+
+
+def test_a_history_is_a_second_spark_frame(start):
+    days = start("spark").load(DATA.group_by("region", "day").agg(pl.sum("y", "new")))
+    history, forecasts = days.where("day < '2026-02-01'"), days.where("day >= '2026-02-01'")
+    request = {"y_true": "y", "y_pred": "new", "series": "region", "time": "day"}
+    (found,) = dm.evaluate(forecasts, "mase", history=history, **request).collect()
+    assert found["mase"] == pytest.approx(mase())
+
+
+def test_spark_reads_its_own_models_vectors(start):
+    session = start("spark").session
+    from pyspark.ml.functions import array_to_vector
+
+    rows = session.sql("SELECT * FROM VALUES (0, ARRAY(.8D, .2D)), (1, ARRAY(.4D, .6D)) AS t(y, p)")
+    rows = rows.withColumn("p", array_to_vector("p"))
+    (found,) = dm.evaluate(rows, "multiclass_log_loss", y_true="y", y_proba="p").collect()
+    assert found[-1] == pytest.approx(sk.log_loss([0, 1], [[0.8, 0.2], [0.4, 0.6]]))

@@ -9,7 +9,8 @@ from sqlglot import TokenType, exp
 
 import dfmetrics as dm
 from dfmetrics.backends.sql.dialects import DIALECTS
-from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
+from dfmetrics.formulas.roles import Holds
+from dfmetrics.metrics.catalogue import METRICS
 from tests.samples import SAMPLES
 
 # Every word that may come before a parenthesis. None names an approximate function, and a new one
@@ -45,7 +46,8 @@ def parsed(dialect, metrics, **request):
 
 
 def refused(dialect, metric):
-    return metric.per_row or (dialect == "snowflake" and FAMILY_OF[metric] == "probabilities")
+    lists = {role.holds for role in metric.roles.values() if role.holds.lists}
+    return bool(lists - ({Holds.NUMBER_LISTS} if dialect == "bigquery" else set()))
 
 
 def test_these_are_the_dialects_that_are_not_executed():

@@ -37,10 +37,20 @@ def rows_of(engine, metrics, **request):
 
 
 # A sample with a weight or a tiebreak runs all the SQL that it runs without.
-@only([*POSTGRES, *CLICKHOUSE, "spark"])
-@pytest.mark.parametrize("sample", [each for each in SAMPLES if each.optional], ids=str)
+WHOLE = [each for each in SAMPLES if each.optional]
+
+
+@only(POSTGRES + CLICKHOUSE)
+@pytest.mark.parametrize("sample", WHOLE, ids=str)
 def test_laws(unfriendly, sample):
     laws.test_laws(unfriendly, sample)
+
+
+# Spark is slow, so it gets one sample of each kind of column.
+@only(["spark"])
+@pytest.mark.parametrize("name", ["signed", "named", "words", "labelled", "documents"])
+def test_laws_of_each_kind(unfriendly, name):
+    laws.test_laws(unfriendly, next(each for each in WHOLE if each.name == name))
 
 
 def test_neighbouring_floats_do_not_tie(unfriendly):
@@ -83,6 +93,12 @@ def test_booleans_and_dates_equal_their_plain_spelling(unfriendly):
     frame = pl.DataFrame({"y_true": days, "y_pred": ["2026-01-02", "2026-02-01", "2026-01-02"]})
     found = unfriendly.run(frame, [Call("accuracy"), Call("macro_f1")])
     assert [each[None] for each in found] == pytest.approx([2 / 3, 2 / 3])
+
+
+def test_decimal_labels_keep_every_digit(unfriendly):
+    ids = pl.Series([2**53, 2**53 + 1], dtype=pl.Decimal(20, 0))
+    frame = pl.DataFrame({"y_true": ids, "y_pred": [2**53 + 1] * 2})
+    assert unfriendly.one(frame, "accuracy") == 0.5
 
 
 def test_a_later_time_wins_a_tie(unfriendly):

@@ -13,7 +13,7 @@ from dfmetrics.backends.source import Source
 from dfmetrics.ir.functions import when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Order
-from dfmetrics.ir.terms import FALSE, Column, Literal, Term, lift
+from dfmetrics.ir.terms import FALSE, NULL, Column, Literal, Term, lift
 from dfmetrics.plan.class_table import Confusion
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
@@ -138,8 +138,13 @@ class Layout:
 
     def groupings(self, plan: Callable[[list[str]], list[Table]]) -> Table:
         """All the tables that `plan` gives for the keys of each grouping, stacked."""
-        tables = []
-        for number, grouping in enumerate(self.question.groupings):
+        tables, apart = [], dict(enumerate(self.question.groupings))
+        # The overall row is planned apart, since it is there even if no row is.
+        slices = {number: grouping for number, grouping in apart.items() if grouping}
+        if self.rows.rereads and len(slices) > 1 and self.periods is None:
+            tables = self._together(slices, plan)
+            apart = {number: grouping for number, grouping in apart.items() if not grouping}
+        for number, grouping in apart.items():
             labels = {
                 self.grouping: lift(number),
                 self.slice: lift(", ".join(grouping) or "overall"),
@@ -151,6 +156,25 @@ class Layout:
             # An empty table comes first, to give every key its type.
             tables.insert(0, self.rows.select(list(dict.fromkeys(self.keys.values()))).where(FALSE))
         return tables[0].stack(*tables[1:]) if len(tables) > 1 else tables[0]
+
+    def _together(
+        self, slices: Mapping[int, Grouping], plan: Callable[[list[str]], list[Table]]
+    ) -> list[Table]:
+        """One plan for several groupings. Each has a copy of the rows, with only its own keys."""
+        copy = Column(self.rows.fresh("grouping_copy"))
+        keys: dict[str, Term] = {}
+        labels = {self.grouping: NULL, self.slice: NULL}
+        for place, (number, grouping) in enumerate(slices.items()):
+            for key in grouping.values():
+                keys[key.name] = when(copy.eq(place), key, keys.get(key.name, NULL))
+            own = {self.grouping: lift(number), self.slice: lift(", ".join(grouping))}
+            labels = {name: when(copy.eq(place), own[name], labels[name]) for name in own}
+        masked = {name: self.rows.fresh(f"{name}_of_copy") for name in keys}
+        rows, copies = self.sampled, self.sampled.repeat(copy.name, len(slices))
+        self.sampled = copies.add({masked[name]: key for name, key in keys.items()})
+        tables, self.sampled = plan([copy.name, *masked.values()]), rows
+        labels |= {name: Column(masked[name]) for name in keys}
+        return [table.select([*self.names.values(), self.line], labels) for table in tables]
 
     def finish(self, table: Table) -> Any:
         question, sliced = self.question, self.question.sliced

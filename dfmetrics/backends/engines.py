@@ -41,6 +41,7 @@ def table_kind(dialect: Dialect) -> type[SqlTable]:
     """The class of a query's steps in a dialect."""
     from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
     from dfmetrics.backends.spark.ranges import SparkTable
+    from dfmetrics.backends.sql.clickhouse_table import ClickHouseTable
     from dfmetrics.backends.sql.postgres_table import PostgresTable
     from dfmetrics.backends.sql.warehouse_table import WarehouseTable
 
@@ -48,6 +49,7 @@ def table_kind(dialect: Dialect) -> type[SqlTable]:
         "duckdb": DuckDBTable,
         "spark": SparkTable,
         "postgres": PostgresTable,
+        "clickhouse": ClickHouseTable,
     }
     return kinds.get(dialect.name, WarehouseTable)
 

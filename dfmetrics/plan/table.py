@@ -70,6 +70,8 @@ class Table(ABC):
     has_builtins: bool
     # Whether `stack` finds a common type for any two columns.
     mixes_types: bool = False
+    # Whether the engine reads its source again for each use of a table.
+    rereads = False
 
     def fresh(self, hint: str) -> str:
         return self.names.fresh(hint)

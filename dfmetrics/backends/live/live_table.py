@@ -68,7 +68,7 @@ class LiveSource(NamedSource):
         ):
             raise TypeError(f"dfmetrics: {argument} must be a dm.table of the same connection")
         super().adopt(argument, other)
-        other._misuses, other.lineage = self._misuses, self.lineage
+        other._misuses = self._misuses
 
     def read(self) -> SqlTable:
         table = super().read()
@@ -80,13 +80,16 @@ class LiveSource(NamedSource):
     ) -> pl.DataFrame:
         table, fields = _with_fields(table, list(titles.values()))
         table, order = _with_enum_places(table, order)
+        # One source may serve several queries.
+        steps = set(table.upstream())
+        misuses = {name: step for name, step in self._misuses.items() if step in steps}
         messages = [
             step.group([], {name: ALL_ROWS.min(Column(name))}).where(present(Column(name)))
-            for name, step in self._misuses.items()
+            for name, step in misuses.items()
         ]
         table = table.stack(*messages) if messages else table
         wanted = [name for ours in titles.values() for name in fields.get(ours, {ours: ours})]
-        names = list(dict.fromkeys([*wanted, *self._misuses]))
+        names = list(dict.fromkeys([*wanted, *misuses]))
         try:
             rows = self.connection.select(table.finish({name: name for name in names}, order)).rows
         except Exception as error:
@@ -94,7 +97,7 @@ class LiveSource(NamedSource):
                 raise ValueError(message) from None
             raise
         values = {name: [row[place] for row in rows] for place, name in enumerate(names)}
-        for message in (each for name in self._misuses for each in values[name] if each):
+        for message in (each for name in misuses for each in values[name] if each):
             raise ValueError(message)
 
         def column(ours: str) -> pl.Series:

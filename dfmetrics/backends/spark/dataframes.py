@@ -43,8 +43,18 @@ class SparkSource(NamedSource):
         from pyspark.sql import functions
 
         if isinstance(given, str):
-            return self.frame["`" + given.replace("`", "``") + "`"]
-        return functions.expr(given.text) if isinstance(given, Sql) else given
+            column = self.frame["`" + given.replace("`", "``") + "`"]
+        else:
+            column = functions.expr(given.text) if isinstance(given, Sql) else given
+        if type(self._type(column)).__name__ != "VectorUDT":
+            return column
+        # A model of Spark's own gives its probabilities as a vector.
+        from pyspark.ml.functions import vector_to_array
+
+        return vector_to_array(column)
+
+    def _type(self, column: Any) -> Any:
+        return self.frame.select(column).schema[0].dataType
 
     def title(self, given: Any) -> str:
         if isinstance(given, str | Sql):
@@ -52,7 +62,7 @@ class SparkSource(NamedSource):
         return str(self.frame.select(given).columns[0])
 
     def type_of(self, argument: str, given: Any) -> DataType:
-        return data_type(self.frame.select(self._column(given)).schema[0].dataType)
+        return data_type(self._type(self._column(given)))
 
     def input_query(self) -> str:
         items = (

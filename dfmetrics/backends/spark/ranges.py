@@ -13,6 +13,9 @@ from dfmetrics.plan.table import UNMARKED, Frame, Marks, WindowColumn
 
 
 class SparkTable(WarehouseTable):
+    # It reuses a shuffle.
+    rereads = False
+
     def _holds_groups(self, sorts: bool) -> bool:
         return False
 

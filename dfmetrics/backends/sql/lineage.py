@@ -32,7 +32,7 @@ class Lineage:
                 continue
             seen.add(part)
             match part:
-                case Column(name) if name in self._terms:
+                case Column(name) if name in self._terms and name not in self.inputs:
                     pending += self._terms[name]
                 case Call(Op.WHEN | Op.COALESCE, (*_, first, second)):
                     pending += [second, first]

@@ -70,6 +70,11 @@ class NamedSource(Source):
                 "evaluate it in Polars or DuckDB"
             )
 
+    def adopt(self, argument: str, other: Source) -> None:
+        super().adopt(argument, other)
+        if isinstance(other, NamedSource):
+            other.lineage = self.lineage
+
     def spelt(self, given: Any) -> str:
         """A name or an expression, as SQL."""
         if isinstance(given, str):

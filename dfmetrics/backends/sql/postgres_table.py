@@ -14,6 +14,8 @@ _MAY_VANISH = (Op.MUL, Op.SQUARE, Op.EXP, Op.LOG1P, Op.POWER)
 
 
 class PostgresTable(WarehouseTable):
+    rereads = False
+
     def _lowered(self, terms: list[Term]) -> list[Term]:
         def rule(node: Node) -> Node | None:
             if not isinstance(node, Call) or node.op not in _MAY_VANISH:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Generic, NamedTuple, Self
 
 from dfmetrics.backends.sql.portable import portable
 from dfmetrics.backends.sql.printer import Printer
@@ -12,9 +12,11 @@ from dfmetrics.backends.sql.query import SqlTable
 from dfmetrics.backends.sql.templates import Dialect, Form
 from dfmetrics.ir.analysis import is_type_test
 from dfmetrics.ir.datatypes import DataType, Kind
+from dfmetrics.ir.functions import when
 from dfmetrics.ir.nodes import Node, rewriter
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import Call, Column, Term, type_of
+from dfmetrics.ir.terms import NULL, Call, Column, Term, type_of
+from dfmetrics.plan.table import T
 
 # Long to spell, so each is computed once, in the first step that needs it.
 _CONVERSIONS = (Op.NUMBER, Op.NUMBERS, Op.LIST_SUM)
@@ -59,12 +61,22 @@ class Readings:
         self.step.query = f"SELECT {', '.join(items)} FROM {source}{sql.fill(Form.FENCE)}"
 
 
+class _Selection(NamedTuple, Generic[T]):
+    source: T
+    keep: list[str]
+    terms: Mapping[str, Term]
+
+
 @dataclass(eq=False)
 class WarehouseTable(SqlTable):
     # None from the first step that does not pass on all columns.
     readings: Readings | None = None
     # Whether the engine holds each group's rows by now, to sort or to aggregate them.
     gathered: bool = False
+    # Set if `select` made this step.
+    selection: _Selection[Self] | None = None
+
+    rereads = True
 
     @classmethod
     def reading(cls, dialect: Dialect, column: str, dtype: DataType | None) -> str:
@@ -84,6 +96,7 @@ class WarehouseTable(SqlTable):
         self, hint: str, query: str, columns: Sequence[str], *others: Self, cheap: bool = False
     ) -> Self:
         table = super()._next(hint, query, columns, *others, cheap=cheap)
+        table.selection = None
         table.gathered |= hint in ("totals", "ordered")
         if not query.startswith(("SELECT *", "SELECT a.*")):
             table.readings = None
@@ -111,6 +124,23 @@ class WarehouseTable(SqlTable):
         if uses > 0 and isinstance(term, Call) and term.op in _CONVERSIONS:
             return term.op is not Op.NUMBER or type_of(term.operands[0]) is None
         return uses > 1 and size > (12 if self.dialect.limits_passes else 2)
+
+    def select(self, keep: Sequence[str], terms: Mapping[str, Term] | None = None) -> Self:
+        table = super().select(keep, terms)
+        table.selection = _Selection(self, list(keep), terms or {})
+        return table
+
+    def stack(self, *others: Self) -> Self:
+        """Two selections from one step would read it twice, where doubling its rows does not."""
+        first, second = self.selection, (others[0].selection if len(others) == 1 else None)
+        if not (first and second and first.source is second.source and first.keep == second.keep):
+            return super().stack(*others)
+        copy = Column(self.fresh("copy_number"))
+        terms = {
+            name: when(copy.eq(0), first.terms.get(name, NULL), second.terms.get(name, NULL))
+            for name in {**first.terms, **second.terms}
+        }
+        return first.source.repeat(copy.name, 2).select(first.keep, terms)
 
     def _holds_groups(self, sorts: bool) -> bool:
         return sorts or self.gathered

@@ -46,6 +46,7 @@ BIGQUERY = Dialect(
         Op.LIST_SUM: "(SELECT SUM(x) FROM UNNEST({0}) AS x)",
         Op.LIST_MIN: "(SELECT MIN(x) FROM UNNEST({0}) AS x)",
         Op.LIST_MAX: "(SELECT MAX(x) FROM UNNEST({0}) AS x)",
+        Op.LIST_ARG_MAX: _ELEMENTS.format("CAST(i + 1 AS FLOAT64)", " ORDER BY x DESC, i LIMIT 1"),
         Op.LIST_GET: _GET,
         Op.LIST_AHEAD: "CASE WHEN {1:9} IS NOT NULL THEN "
         + _ELEMENTS.format(f"COUNTIF(x > {_GET} OR x = {_GET} AND i >= {{1:5}})", "")

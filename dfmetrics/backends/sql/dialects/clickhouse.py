@@ -39,7 +39,7 @@ CLICKHOUSE = Dialect(
         Op.IS_INTEGER: _is_of("U?Int[0-9]"),
         Op.IS_NAN: "isNaN({0})",
         Reducer.SUM: "toFloat64(COALESCE(SUM({0}){over}, 0))",
-        # Of no rows, and in a join's missing row, a column that is not Nullable gives 0.
+        # Of no rows, a column that is not Nullable gives 0.
         Reducer.MIN: "MIN(toNullable({0})){over}",
         Reducer.MAX: "MAX(toNullable({0})){over}",
         Reducer.ANY: "(COALESCE(countIf({0}){over}, 0) > 0)",
@@ -56,6 +56,7 @@ CLICKHOUSE = Dialect(
         Op.LIST_SUM: "arrayReduce('sum', {0})",
         Op.LIST_MIN: "arrayReduce('min', {0})",
         Op.LIST_MAX: "arrayReduce('max', {0})",
+        Op.LIST_ARG_MAX: "toFloat64(NULLIF(indexOf({0}, arrayReduce('max', {0})), 0))",
         Op.LIST_GET: _GET,
         Op.LIST_AHEAD: "CASE WHEN {1:9} IS NOT NULL THEN arrayCount((x, i) ->"
         f" COALESCE((x, i) > ({_GET}, {{1}}), 0), {{0}}, arrayEnumerate({{0}})) END",

@@ -63,6 +63,9 @@ POSTGRES = Dialect(
         Op.LIST_SUM: _ELEMENTS.format("SUM(x)", ""),
         Op.LIST_MIN: _ELEMENTS.format("MIN(x)", ""),
         Op.LIST_MAX: _ELEMENTS.format("MAX(x)", ""),
+        Op.LIST_ARG_MAX: _ELEMENTS.format(
+            "CAST(i AS FLOAT8)", " ORDER BY x DESC NULLS LAST, i LIMIT 1"
+        ),
         Op.LIST_GET: "(({0})[:])[CAST({1} AS INT)]",
         Op.LIST_AHEAD: _ELEMENTS.format(
             "CASE WHEN {1:9} IS NOT NULL THEN COUNT(*) END",

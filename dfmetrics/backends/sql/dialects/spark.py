@@ -36,6 +36,7 @@ SPARK = Dialect(
         Op.LIST_SUM: "AGGREGATE({0}, 0D, (total, x) -> total + x)",
         Op.LIST_MIN: "ARRAY_MIN({0})",
         Op.LIST_MAX: "ARRAY_MAX({0})",
+        Op.LIST_ARG_MAX: "CAST(ARRAY_POSITION({0}, ARRAY_MAX({0})) AS DOUBLE)",
         Op.LIST_GET: "GET({0}, CAST({1} AS INT) - 1)",
         Op.LIST_AHEAD: "CASE WHEN {1:9} IS NOT NULL THEN ARRAY_SIZE(FILTER({0}, (x, i) ->"
         " x > GET({0}, CAST({1} AS INT) - 1) OR x = GET({0}, CAST({1} AS INT) - 1)"
