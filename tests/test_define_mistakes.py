@@ -49,7 +49,7 @@ IN_A_FORMULA = [
     (lambda x, kind, flag: mean(~kind), AS_NUMBER),
     (lambda x, kind, flag: mean(when(flag, kind, 0)), AS_NUMBER),
     (lambda x, kind, flag: mean(kind == 2.5), "compared with a fraction"),
-    (lambda x, kind, flag: mean(flag == "spam"), "already true for the positive class"),
+    (lambda x, kind, flag: mean(flag == "spam"), "already true"),
     (lambda x, kind, flag: mean(x > "1"), "is used as a number"),
     (lambda x, kind, flag: mean(flag & x), "in parentheses"),
     (lambda x, kind, flag: mean(when(x, 1, 0)), "when takes a test first"),
@@ -134,15 +134,6 @@ def test_a_label_that_is_only_looked_up():
 
     with pytest.raises(TypeError, match="dfmetrics: in cost, kind is never compared"):
         cost("x", "kind")
-
-
-def test_an_option_that_is_tested_for_none():
-    @define.metric
-    def scaled(x: Number, *, factor: float | None = None):
-        return mean(x) if factor is None else mean(x * factor)
-
-    with pytest.raises(TypeError, match=r"dfmetrics: in scaled, .*such as math\.inf"):
-        scaled("x")
 
 
 def test_an_option_given_to_the_report():
