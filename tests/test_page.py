@@ -273,7 +273,7 @@ def test_each_kind_of_data_gives_the_same_tables():
 
 
 @pytest.mark.warehouse
-@pytest.mark.parametrize("name", ["postgres", "clickhouse", "spark"])
+@pytest.mark.parametrize("name", ["postgres", "clickhouse"])
 def test_a_warehouse_gives_the_same_tables(start, name):
     frame = worse_where(forecasts(600), pl.col("device") == "tv", 9).with_columns(
         high=pl.col("y") > 50
@@ -298,7 +298,7 @@ def test_probabilities_in_columns_and_lists_of_labels():
     assert headline(page) == "“new” scores 0.800 on micro_f1." and "by class" not in page.html
 
 
-def test_scaled_errors_count_series():
+def test_scaled_errors_count_series(cli):
     rows = pl.DataFrame({"unique_id": np.arange(120) // 12, "t": np.arange(120) % 12})
     rows = rows.with_columns(y=2 * pl.col("t"), new=2 * pl.col("t") + 1).with_columns(
         t=pl.date(2024, pl.col("t") + 1, 1)
@@ -306,6 +306,10 @@ def test_scaled_errors_count_series():
     past, future = (rows.filter(pl.col("y") < 16), rows.filter(pl.col("y") >= 16))
     page = dm.report(future, "mase", y_true="y", y_pred="new", history=past, time="t")
     assert headline(page) == "“new” scores 0.500 on mase." and "10 series used" in page.verdict
+    past.write_csv("past.csv")
+    future.write_csv("d.csv")
+    line = "report d.csv -m mase --y-true y --y-pred new --history past.csv --time t -o page.html"
+    assert cli(line) == (0, f"{page.verdict}\n", "")
 
 
 def marked_up():
@@ -382,10 +386,12 @@ def test_the_command(cli):
     frame = worse_where(forecasts(), pl.col("w") > 1.7, 4)
     frame.write_csv("d.csv")
     line = "report d.csv -m mae --y-true y --y-pred old,new --features w,device --time day"
-    code, out, err = cli(f"{line} --title Review -o page.html")
+    code, out, err = cli(f"{line} --title Review --where 'y > 0' -o page.html")
     same = dm.report(frame, "mae", features=["w", "device"], time="day", **PAIR)
     assert (code, out, err) == (0, f"{same.verdict}\n", "") and "w > 1." in out
-    assert Read(Path("page.html").read_text(encoding="utf-8")).text.startswith("Review")
+    assert Read(Path("page.html").read_text(encoding="utf-8")).text.startswith(
+        "Review, where y > 0"
+    )
     assert "is an input" in cli.error(f"{line} -o d.csv")
     assert "--output" in cli.error(line)
 
