@@ -104,7 +104,7 @@ def planted(draw, searches, rows=100_000):
     return np.mean(results, axis=0)
 
 
-def coverage(study, rows, references=200, groups=5):
+def coverage(study, rows, references=40, groups=25):
     """Of the difference and the ratio, for groups that are worse than one five times their size.
 
     The truth is the metric over all such groups, and over all the references.

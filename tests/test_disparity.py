@@ -96,6 +96,15 @@ def test_a_signed_mean_gets_about_welchs_p_value_and_no_ratio_interval():
     assert row["ratio_low"] is row["ratio_high"] is None
 
 
+def test_intervals_hold_the_truth():
+    rng, group = np.random.default_rng(0), np.maximum(np.arange(60_000) // 50 - 199, 0)
+    errors = rng.exponential(np.where(group > 0, 1.5, 1))
+    frame = pl.DataFrame({"g": group, "y": 0.0, "p": errors})
+    found = dm.disparity(frame, "mae", y_true="y", y_pred="p", by="g")[1:]
+    for truth, ends in ((0.5, ("low", "high")), (1.5, ("ratio_low", "ratio_high"))):
+        assert 0.92 < found.select(pl.lit(truth).is_between(*ends).mean()).item() < 0.98
+
+
 def test_reference_is_the_largest_group_that_fits(people):
     def references(**request):
         result = dm.disparity(frame, "accuracy", **LABELS, **request)

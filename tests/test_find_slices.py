@@ -166,6 +166,32 @@ def test_where_clusters_and_units(visits):
     assert dm.find_slices(copies, "mae", cluster="index", **request).is_empty()
 
 
+@pytest.mark.parametrize("kind", ["polars", "duckdb"])
+def test_rankings_are_sliced_by_whole_queries(kind):
+    rng, query = np.random.default_rng(0), np.arange(2000) // 10
+    grade = rng.integers(3, size=2000)
+    score = grade * (query % 4 > 0) + rng.normal(size=2000)
+    frame = pl.DataFrame({"q": query, "topic": query % 4, "grade": grade, "score": score})
+    request = {"y_true": "grade", "y_score": "score", "query": "q"}
+    found = dm.find_slices(KINDS[kind](frame), "ndcg", features=["topic", "q"], **request)
+    ((words, n, value),) = as_polars(found).select("slice", "n", "value").rows()
+    expected = metrics.ndcg_score(grade.reshape(-1, 10)[::4], score.reshape(-1, 10)[::4])
+    assert (words, n, value) == ("topic = 0", 500, pytest.approx(expected))
+    with pytest.raises(ValueError, match="'grade' varies within"):
+        dm.find_slices(KINDS[kind](frame), "ndcg", features=["topic", "grade"], **request)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slice_that_lacks_the_rare_large_errors_is_no_finding(seed):
+    """The models are equally good, but in most small slices the baseline makes no error at all."""
+    rng, rows = np.random.default_rng(seed), 4000
+    old, new = 100.0 * (rng.random(rows) < 0.01), 2 * rng.random(rows)
+    frame = pl.DataFrame({"shop": np.arange(rows) % 80, "y": 0.0, "old": old, "new": new})
+    frame = frame.cast({"shop": pl.String})
+    request = {"y_true": "y", "y_pred": ["old", "new"], "features": "shop"}
+    assert dm.find_slices(frame, "mae", **request).is_empty()
+
+
 DAY, MOMENT = datetime.date(2024, 2, 20), datetime.datetime(2024, 3, 1, 9)
 NAN, INF = float("nan"), float("inf")
 # A feature's values, the places of those that are weak, and the slice's words.
@@ -273,6 +299,7 @@ def mean_prediction(y_pred: define.Number):
         ({"metric": total_error}, "grows with the number of rows"),
         ({"metric": mean_prediction}, "no worse side"),
         ({"y_pred": ["old", "new", "score"]}, "one challenger"),
+        ({"metric": "rmse", "per": "user"}, "'age' varies within"),
         ({"by": "device"}, "takes no by"),
         ({"features": []}, "features is empty"),
         ({"features": ["devise"]}, "did you mean 'device'"),

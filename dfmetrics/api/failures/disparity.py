@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack, cast, overload
 
 from dfmetrics.api.evaluate import confidence
-from dfmetrics.api.failures.arguments import OVER_TIME, refuse_arguments
+from dfmetrics.api.failures.arguments import refuse_arguments
 from dfmetrics.api.failures.gaps import Estimate, gaps
 from dfmetrics.api.layout import Layout, Line, row_counts
 from dfmetrics.api.question import Question
@@ -74,7 +74,7 @@ def disparity(
         adjust: As in `compare`: adjusts each metric's p-values for the groups and models.
         **request: As in `evaluate`. `by` names the groups.
     """
-    remedies = OVER_TIME | {"overall": "each group is compared with reference"}
+    remedies = {"overall": "each group is compared with reference"}
     refuse_arguments("disparity", request, remedies)
     question = Question(source_of(data), metrics, request)
     if not all(question.groupings):

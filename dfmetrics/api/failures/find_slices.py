@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Unpack, cast, overload
 
 from dfmetrics.api.evaluate import confidence
-from dfmetrics.api.failures.arguments import OVER_TIME, refuse_arguments
+from dfmetrics.api.failures.arguments import check_searchable, refuse_arguments, refuse_split_units
 from dfmetrics.api.failures.census import censuses
 from dfmetrics.api.failures.conditions import as_sql
 from dfmetrics.api.failures.features import feature
@@ -25,12 +25,10 @@ from dfmetrics.formulas.options import constant
 from dfmetrics.hints import Columns, Data, Frame, Sql
 from dfmetrics.ir.datatypes import Kind
 from dfmetrics.ir.functions import text, when
-from dfmetrics.ir.nodes import outermost, substitute
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import ALL_ROWS, Aggregate, Reducer, Rows
-from dfmetrics.ir.terms import FALSE, NULL, Column, Literal, Term, lift
+from dfmetrics.ir.stages import ALL_ROWS
+from dfmetrics.ir.terms import FALSE, Column
 from dfmetrics.plan.table import Table
-from dfmetrics.stats.influence import bare_value
 
 # A search is refused past either of these.
 MOST_CANDIDATES, MOST_GROUPINGS = 100_000, 1_000
@@ -47,7 +45,7 @@ _TITLES = (
     "high",
     "p_value",
 )
-_REMEDIES = OVER_TIME | {
+_REMEDIES = {
     "by": "list those columns in features, or keep one group with where",
     "overall": "use evaluate for the score of all rows",
     "task": "name one metric",
@@ -111,7 +109,7 @@ def find_slices(
     refuse_arguments("find_slices", request, _REMEDIES)
     question = Question(source_of(data), metric, request)
     source, level = question.source, confidence(question, ci)
-    _check_metric(question)
+    check_searchable(question)
     depth, top = _whole(depth, "depth", 1, 10), _whole(top, "top", 1, 100)
     bins, columns = _whole(bins, "bins", 2, 100), _columns(source, features)
     min_size = question.min_size if "min_size" in question.request else USUAL_MIN_SIZE
@@ -126,6 +124,7 @@ def find_slices(
             f"dfmetrics: {question.specs[0].title} is undefined, NaN or infinite on these rows, so "
             "no slice can be worse; see what evaluate says, and drop any bad rows with where"
         )
+    refuse_split_units(question, rows, columns)
     counted = censuses(source, rows, [each.column for each in columns], bins, min_size)
     cut = [feature(*each, census, bins) for each, census in zip(columns, counted, strict=True)]
     cut = [each for each in cut if each.conditions]
@@ -151,41 +150,6 @@ def _refuse_over(limit: int, count: int, things: str, remedy: str) -> None:
             f"dfmetrics: the search would try {count:,} {things}, and the limit is {limit:,}; "
             f"list fewer features, or ask for {remedy}"
         )
-
-
-def _check_metric(question: Question) -> None:
-    if len(question.specs) > 1:
-        raise ValueError("dfmetrics: find_slices takes one metric; search once for each")
-    if len(question.models) > 2:
-        raise ValueError(
-            "dfmetrics: find_slices takes one model, or a baseline and one challenger; search once "
-            "for each challenger"
-        )
-    measure = question.models[0].measures[0]
-    if measure.metric.scale.better == "neither":
-        raise ValueError(
-            f"dfmetrics: {measure.title} has no worse side to search for; use disparity to compare "
-            "groups, or give a metric of your own a direction with better="
-        )
-    if question.per is None and _is_total(bare_value(measure.formula())):
-        raise ValueError(
-            f"dfmetrics: {measure.title} grows with the number of rows, so slices of different "
-            "sizes cannot be compared; define it with mean in place of sum"
-        )
-
-
-def _is_total(value: Term) -> bool:
-    """Whether a formula changes when each row comes twice, and so each sum doubles."""
-    sums = outermost(Aggregate, value)
-    if not all(each.how is Reducer.SUM and isinstance(each.over, Rows) for each in sums):
-        return False
-    once, twice = (
-        substitute(value, {each: lift(times / (i + math.pi)) for i, each in enumerate(sums)})
-        for times in (1, 2)
-    )
-    if not (isinstance(once, Literal) and isinstance(twice, Literal)) or NULL in {once, twice}:
-        return False
-    return not math.isclose(once.value, twice.value)
 
 
 def _columns(source: Source, features: Columns) -> list[Titled]:
