@@ -68,7 +68,8 @@ def _scans(
     waiting = {place: frozenset(keys) for place, keys in enumerate(groupings)}
     scans = []
     while waiting:
-        keys = set(max(waiting.values(), key=len))
+        widest = max(waiting.values(), key=len)
+        keys = set(widest)
         while True:
             groups = math.prod(sizes[key] for key in keys)
             # How many more groupings each further key would serve.
