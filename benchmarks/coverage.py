@@ -55,6 +55,10 @@ def _regression(noise):
     return {"y": y, **{model: y + noise() for model in MODELS}}
 
 
+def _heavy_tailed(noise):
+    return {"y": np.zeros(noise.shape), **{model: np.exp(noise()) for model in MODELS}}
+
+
 def _rankings(noise):
     """Each row is a query of eight documents."""
     grades = np.stack([np.digitize(noise(), [0.5, 1.2]) for _ in range(8)], -1)
@@ -143,6 +147,9 @@ HARD = {
     "`serial`: 200 steps of 3 such series": Study(USUAL, 600, series=3),
 }
 
+# What the method does not achieve.
+BEYOND = {"lognormal errors": Study((Task(_heavy_tailed, ("mae", "rmse")),))}
+
 
 class Outcome(NamedTuple):
     # Of the groups that have an interval or a test.
@@ -204,5 +211,5 @@ def _line(name, study):
 if __name__ == "__main__":
     print("| data | coverage | lowest for | false alarms | answered | width |")
     print("|---" * 6 + "|")
-    for name, study in (EASY | HARD).items():
+    for name, study in (EASY | HARD | BEYOND).items():
         print(_line(name, study), flush=True)
