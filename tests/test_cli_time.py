@@ -33,6 +33,39 @@ def test_a_gate_on_every_period_or_the_latest(cli):
     assert "--every" in cli.error("evaluate d.csv -m mae --y-true y --y-pred p --latest")
 
 
+def test_daily_summaries_roll_up_to_what_evaluate_gives(cli):
+    Path("kept").mkdir()
+    question = "-m accuracy,macro_f1 --y-true y --y-pred p --by g --time day --every 1d"
+    for day, labels in {
+        1: ["007,7", "7,7"],
+        2: ["7,7", "007,007", "7,007"],
+        4: ["7,007", "007,007"],
+    }.items():
+        write("day,g,y,p\n" + "".join(f"2024-03-0{day},a,{x}\n" for x in labels * 9), f"{day}.csv")
+        assert cli(f"summarize {day}.csv {question} -o kept/{day}.parquet") == (0, "", "")
+    windows = "--by g --overall --time day --every 1d --window 3d --ci 0.9"
+    rolled = cli.rows(f"rollup kept {windows}")
+    assert [row["accuracy"] for row in rolled] == pytest.approx([1 / 2, 3 / 5, 3 / 5] * 2)
+    direct = cli.rows(f"evaluate ?.csv {question} --overall --window 3d --ci 0.9")
+    assert rolled == [pytest.approx(row) for row in direct]
+    assert cli(f"rollup kept {windows} --require accuracy>0.55")[0] == 1
+    assert cli(f"rollup kept {windows} --require accuracy>0.55 --latest")[0] == 0
+    (row,) = cli.rows("rollup kept -m accuracy --where \"day > '2024-03-02'\"")
+    assert row == {"model": "p", "n": 18, "n_dropped": 0, "accuracy": 0.5}
+
+
+def test_a_summary_is_judged_by_its_metrics_and_kept_with_its_types(cli):
+    write(LOG)
+    code, _, err = cli(f"summarize {DAILY} -o s.parquet --require mae<3")
+    assert code == 1 and "ts=2024-03-01" in err and "mae is 9" in err
+    assert cli.rows("rollup s.parquet")[0]["mae"] == 4
+    for output in ("", "-o s.csv", "-o s.parquet -f json"):
+        assert "as Parquet" in cli.error(f"summarize {DAILY} {output}")
+    duckdb.read_parquet("s.parquet").to_csv("s.csv")
+    assert "keep its types" in cli.error("rollup s.csv")
+    assert "dm_format" in cli.error("rollup d.csv")
+
+
 DRIFT = "drift d.csv --reference r.csv --columns"
 HALVES_TO_QUARTERS = 0.25 * math.log(3)
 

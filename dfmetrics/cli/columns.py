@@ -23,7 +23,8 @@ class Kind(IntEnum):
     """What a column must hold. One with several roles takes the last of their kinds."""
 
     # A feature is numbers if all its values are, and otherwise categories. A time has an order.
-    KEY, FEATURE, TIME, LABEL, BINARY, NUMBER, ITEMS, VECTOR = range(8)
+    # What is stored is ours, and is read exactly as it is.
+    STORED, KEY, FEATURE, TIME, LABEL, BINARY, NUMBER, ITEMS, VECTOR = range(9)
 
 
 _KINDS = {

@@ -90,6 +90,14 @@ def compare(
 def _report(
     report: Callable[..., Any], source: Input, question: Question, out: Output, latest: bool = False
 ) -> None:
+    delivery, result = computed(report, source, question, out)
+    delivery.send(result, question.groups, question.period, latest=latest)
+
+
+def computed(
+    report: Callable[..., Any], source: Input, question: Question, out: Output
+) -> tuple[Delivery, Any]:
+    """Where the result is to go, and the result as a PyArrow table."""
     metrics, request = metric_names(question.metrics), question.request()
     kinds = columns.kinds(metrics, request)
     with ExitStack() as stack:
@@ -106,8 +114,7 @@ def _report(
             request["history"] = con.from_arrow(past.loaded("--history", own))
         as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
         result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
-    period = question.time if question.every else None
-    delivery.send(result, columns.named(request, "by"), period, latest=latest)
+    return delivery, result
 
 
 def _history(source: Input, question: Question) -> Input:

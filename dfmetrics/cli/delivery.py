@@ -51,12 +51,16 @@ class Delivery:
         period: str | None = None,
         *,
         latest: bool = False,
+        instead: Any = None,
     ) -> None:
-        """`period` names the column of periods, of which `latest` keeps only the last."""
+        """`period` names the column of periods, of which `latest` keeps only the last.
+
+        With `instead`, the result is only judged, and that table is written.
+        """
         result = (_latest(result, period) if latest else result).flatten()
         keys = [name for name in result.column_names if name in (*by, period, *_SUBJECTS)]
         failures = [line for each in self.requirements for line in each.failures(result, keys)]
-        content = self.write(result, keys)
+        content = self.write(result if instead is None else instead, keys)
         if self.path is None:
             print_bytes(content)
         else:

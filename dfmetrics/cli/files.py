@@ -184,7 +184,8 @@ class _Reading:
                 return readers.read_json(self.con, files)
             case "Arrow" | "Arrow stream":
                 return readers.read_arrow(self.con, files, stream=kind == "Arrow stream")
-        scored = [name for name, role in self.kinds.items() if role not in (Kind.KEY, Kind.TIME)]
+        unscored = (Kind.STORED, Kind.KEY, Kind.TIME)
+        scored = [name for name, role in self.kinds.items() if role not in unscored]
         scored = [column for name in scored for column in self._read_for(name)]
         set_apart = [*(name for name in self.groups if name in self.stored), *self.tested]
         layouts = [self._layout(file) for file in files]

@@ -33,6 +33,12 @@ Level = Annotated[float | None, _metric("The confidence level of intervals, such
 Adjust = Annotated[Adjustment | None, _metric("Adjust p-values for the number of slices.")]
 Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
 Groups = Annotated[list[str] | None, _in("Slices", "COLUMN,...")("Group by these columns.")]
+Groupings = Annotated[
+    list[str] | None,
+    _in("Slices", "COLUMN,...")("Group by these columns. Repeat it for another grouping."),
+]
+Overall = Annotated[bool, _slice("Add the ungrouped row.", "--overall")]
+MinSize = Annotated[int | None, _slice("Leave out slices with fewer rows.")]
 Time = Annotated[str | None, _in("Time", "COLUMN")("Each row's date or time.")]
 Every = Annotated[str | None, _in("Time", "LENGTH")("Give a row per period, such as 1d or 1mo.")]
 Window = Annotated[str | None, _in("Time", "LENGTH")("Use the trailing window, such as 28d.")]
@@ -135,12 +141,9 @@ class Question:
     ranked: Annotated[list[str] | None, _columns("Each model's ranked lists.")] = None
     a: Annotated[str | None, _column("The reference vectors.", "--a")] = None
     b: Annotated[list[str] | None, _columns("Each model's vectors.", "--b")] = None
-    by: Annotated[
-        list[str] | None,
-        _in("Slices", "COLUMN,...")("Group by these columns. Repeat it for another grouping."),
-    ] = None
-    overall: Annotated[bool, _slice("Add the ungrouped row.", "--overall")] = False
-    min_size: Annotated[int | None, _slice("Leave out slices with fewer rows.")] = None
+    by: Groupings = None
+    overall: Overall = False
+    min_size: MinSize = None
     time: Time = None
     every: Every = None
     window: Window = None
@@ -156,6 +159,15 @@ class Question:
         str | None, _in("History", "COLUMN")("The last time that a forecast knew.")
     ] = None
     season: Annotated[int | None, _in("History")("The steps in a season, such as 12.")] = None
+
+    @property
+    def groups(self) -> list[str]:
+        """The columns of all its groupings."""
+        return list(dict.fromkeys(split_names(self.by or [])))
+
+    @property
+    def period(self) -> str | None:
+        return self.time if self.every else None
 
     def request(self) -> dict[str, Any]:
         """The keyword arguments that were given, with their lists split."""

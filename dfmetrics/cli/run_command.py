@@ -18,6 +18,7 @@ from dfmetrics.cli.options import (
     Level,
     MetricNames,
     Output,
+    Overall,
     metric_names,
     one_grouping,
     with_shared_options,
@@ -41,7 +42,7 @@ def run(
         Path | None,
         Option(exists=True, dir_okay=False, help="A table of `query` and the --by columns."),
     ] = None,
-    overall: Annotated[bool, Option("--overall", help="Add the row of all queries.")] = False,
+    overall: Overall = False,
 ) -> None:
     """Score a TREC run, or compare several with the first, query by query."""
     delivery = Delivery(out, [*runs, qrels, *([queries] if queries else [])])

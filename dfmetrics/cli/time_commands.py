@@ -1,27 +1,91 @@
 """The commands that watch a model over time."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
 import dfmetrics as dm
-from dfmetrics.cli.columns import Kind
-from dfmetrics.cli.commands import app
+from dfmetrics.api.over_time import columns as stored
+from dfmetrics.cli.columns import Kind, is_text
+from dfmetrics.cli.commands import app, computed
 from dfmetrics.cli.delivery import Delivery
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Every,
+    Groupings,
     Groups,
     Input,
     Latest,
+    Level,
+    MinSize,
     Output,
+    Overall,
+    Question,
     Time,
     Window,
+    metric_names,
     one_grouping,
     split_names,
     with_shared_options,
 )
+
+
+@app.command()
+@with_shared_options
+def summarize(source: Input, question: Question, out: Output) -> None:
+    """Write a small Parquet table of totals, from which rollup gives these metrics later.
+
+    --require judges the metrics of each group and period in it.
+    """
+    if out.format not in (None, "parquet") or not (out.format or _is_parquet(out.output)):
+        raise ValueError("a summary is written as Parquet; pass --output, as in day.parquet")
+    report = partial(dm.summarize, metrics=metric_names(question.metrics))
+    delivery, summary = computed(report, source, question, out)
+    keys = [*question.groups, *([question.period] if question.period else [])]
+    delivery.send(dm.rollup(summary, by=keys) if out.require else summary, keys, instead=summary)
+
+
+def _is_parquet(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() == ".parquet"
+
+
+@app.command()
+@with_shared_options
+def rollup(
+    source: Input,
+    out: Output,
+    metrics: Annotated[
+        list[str] | None,
+        Option("--metric", "-m", metavar="NAME,...", help="By default, all that it holds."),
+    ] = None,
+    by: Groupings = None,
+    overall: Overall = False,
+    min_size: MinSize = None,
+    time: Time = None,
+    every: Every = None,
+    window: Window = None,
+    latest: Latest = False,
+    ci: Level = None,
+) -> None:
+    """Give the metrics of stored summaries, as evaluate would on their rows."""
+    question = Question(
+        by=by, overall=overall, min_size=min_size, time=time, every=every, window=window
+    )
+    kinds = _kinds(question.groups, {time: Kind.TIME}, dict.fromkeys(stored.ALL, Kind.STORED))
+    with find_files(source) as files:
+        delivery = Delivery(out, files.paths)
+        with files.open(kinds, []) as summary:
+            if is_text(summary, stored.VALUE):
+                raise ValueError(
+                    "a summary must keep its types; store it as Parquet, Arrow or DuckDB"
+                )
+            result = dm.rollup(
+                summary, metric_names(metrics), ci=ci, **question.request()
+            ).to_arrow_table()
+    delivery.send(result, question.groups, question.period, latest=latest)
 
 
 def _of_reference(text: str, *names: str, metavar: str | None = None) -> Any:

@@ -38,7 +38,8 @@ def typed(
     data: DuckDBPyRelation, kinds: Mapping[str, Kind], notation: Notation
 ) -> DuckDBPyRelation:
     """Casts the text columns, after one pass that checks every value."""
-    texts = {name: identifier(name) for name in kinds if is_text(data, name)}
+    theirs = [name for name, kind in kinds.items() if kind is not Kind.STORED]
+    texts = {name: identifier(name) for name in theirs if is_text(data, name)}
     if not texts:
         return data
     data = _replaced(data, {name: notation.text(text) for name, text in texts.items()})
