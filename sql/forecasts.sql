@@ -1107,16 +1107,25 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
         WHEN y_true IS NOT NULL
         AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
         THEN dfmetrics_div(
-          COALESCE(
-            CAST(LIST_SUM(
+          TRY(
+            LIST_DOT_PRODUCT(
               LIST_TRANSFORM(
                 LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                LAMBDA dm_item, dm_index : dm_item * (
-                  CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
-                )
+                LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+              ),
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                LAMBDA dm_item, dm_index : 1 - dm_item
               )
-            ) AS DOUBLE),
-            0
+            )
+          ) - TRY(
+            LIST_DOT_PRODUCT(
+              LIST_TRANSFORM(
+                LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                LAMBDA dm_item, dm_index : LEAST(dm_item, 0)
+              ),
+              LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))
+            )
           ),
           CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
         )
@@ -1138,16 +1147,25 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
           AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
           AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN dfmetrics_div(
-            COALESCE(
-              CAST(LIST_SUM(
+            TRY(
+              LIST_DOT_PRODUCT(
                 LIST_TRANSFORM(
                   LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                  LAMBDA dm_item, dm_index : dm_item * (
-                    CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
-                  )
+                  LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+                ),
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : 1 - dm_item
                 )
-              ) AS DOUBLE),
-              0
+              )
+            ) - TRY(
+              LIST_DOT_PRODUCT(
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : LEAST(dm_item, 0)
+                ),
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))
+              )
             ),
             CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
           ) * TRY_CAST(weight AS DOUBLE)
@@ -1187,16 +1205,25 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
           WHEN y_true IS NOT NULL
           AND LIST_COUNT(CAST(y_quantiles AS DOUBLE[])) = CAST(LENGTH(y_quantiles) AS DOUBLE)
           THEN dfmetrics_div(
-            COALESCE(
-              CAST(LIST_SUM(
+            TRY(
+              LIST_DOT_PRODUCT(
                 LIST_TRANSFORM(
                   LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                  LAMBDA dm_item, dm_index : dm_item * (
-                    CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
-                  )
+                  LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+                ),
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : 1 - dm_item
                 )
-              ) AS DOUBLE),
-              0
+              )
+            ) - TRY(
+              LIST_DOT_PRODUCT(
+                LIST_TRANSFORM(
+                  LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                  LAMBDA dm_item, dm_index : LEAST(dm_item, 0)
+                ),
+                LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))
+              )
             ),
             CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
           )
@@ -1236,16 +1263,25 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
           AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN TRY_CAST(weight AS DOUBLE) * (
             dfmetrics_div(
-              COALESCE(
-                CAST(LIST_SUM(
+              TRY(
+                LIST_DOT_PRODUCT(
                   LIST_TRANSFORM(
                     LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                    LAMBDA dm_item, dm_index : dm_item * (
-                      CASE WHEN dm_item > 0 THEN 1 ELSE 0 END - LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))[CAST(dm_index AS BIGINT)]
-                    )
+                    LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
+                  ),
+                  LIST_TRANSFORM(
+                    LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE)),
+                    LAMBDA dm_item, dm_index : 1 - dm_item
                   )
-                ) AS DOUBLE),
-                0
+                )
+              ) - TRY(
+                LIST_DOT_PRODUCT(
+                  LIST_TRANSFORM(
+                    LIST_TRANSFORM(CAST(y_quantiles AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                    LAMBDA dm_item, dm_index : LEAST(dm_item, 0)
+                  ),
+                  LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))
+                )
               ),
               CAST(LENGTH(LIST_TRANSFORM(levels, LAMBDA dm_item, dm_index : TRY_CAST(dm_item AS DOUBLE))) AS DOUBLE)
             )
@@ -1277,30 +1313,24 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
             COALESCE(
               CAST(LIST_SUM(
                 LIST_TRANSFORM(
-                  main.LIST_SORT(
-                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                    'ASC',
-                    'NULLS LAST'
-                  ),
+                  LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
                   LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
                 )
               ) AS DOUBLE),
               0
             ) - dfmetrics_div(
-              COALESCE(
-                CAST(LIST_SUM(
+              TRY(
+                LIST_DOT_PRODUCT(
+                  main.LIST_SORT(
+                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                    'ASC',
+                    'NULLS LAST'
+                  ),
                   LIST_TRANSFORM(
-                    main.LIST_SORT(
-                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                      'ASC',
-                      'NULLS LAST'
-                    ),
-                    LAMBDA dm_item, dm_index : dm_item * (
-                      dm_index - 0.5e0
-                    )
+                    RANGE(1, CAST(CAST(LENGTH(y_samples) AS DOUBLE) AS BIGINT) + 1),
+                    LAMBDA dm_item, dm_index : dm_item - 0.5e0
                   )
-                ) AS DOUBLE),
-                0
+                )
               ),
               CAST(LENGTH(y_samples) AS DOUBLE)
             )
@@ -1327,30 +1357,24 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
               COALESCE(
                 CAST(LIST_SUM(
                   LIST_TRANSFORM(
-                    main.LIST_SORT(
-                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                      'ASC',
-                      'NULLS LAST'
-                    ),
+                    LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
                     LAMBDA dm_item, dm_index : GREATEST(dm_item, 0)
                   )
                 ) AS DOUBLE),
                 0
               ) - dfmetrics_div(
-                COALESCE(
-                  CAST(LIST_SUM(
+                TRY(
+                  LIST_DOT_PRODUCT(
+                    main.LIST_SORT(
+                      LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
+                      'ASC',
+                      'NULLS LAST'
+                    ),
                     LIST_TRANSFORM(
-                      main.LIST_SORT(
-                        LIST_TRANSFORM(CAST(y_samples AS DOUBLE[]), LAMBDA dm_item, dm_index : dm_item - TRY_CAST(y_true AS DOUBLE)),
-                        'ASC',
-                        'NULLS LAST'
-                      ),
-                      LAMBDA dm_item, dm_index : dm_item * (
-                        dm_index - 0.5e0
-                      )
+                      RANGE(1, CAST(CAST(LENGTH(y_samples) AS DOUBLE) AS BIGINT) + 1),
+                      LAMBDA dm_item, dm_index : dm_item - 0.5e0
                     )
-                  ) AS DOUBLE),
-                  0
+                  )
                 ),
                 CAST(LENGTH(y_samples) AS DOUBLE)
               )

@@ -9,6 +9,10 @@ CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
   AVG(x);
 COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_min(x) AS
+  MIN(x);
+COMMENT ON MACRO dfmetrics_min IS 'The least of a group''s values. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_div(x, y) AS
   x / NULLIF(CAST(y AS DOUBLE), 0);
 COMMENT ON MACRO dfmetrics_div IS 'A quotient that is NULL for a divisor of 0. [dfmetrics format 2]';
@@ -96,29 +100,17 @@ CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_hold_a_list IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_must_list_class_labels(x, name, used) AS
+CREATE OR REPLACE MACRO dfmetrics_must_list_labels_as(x, name, used) AS
   CASE
-    WHEN dfmetrics_is_vector(ANY_VALUE(x))
-    AND dfmetrics_any(
-      CASE
-        WHEN COALESCE(
-          CAST(LIST_SUM(
-            LIST_TRANSFORM(
-              CAST(x AS DOUBLE[]),
-              LAMBDA dm_item, dm_index : CASE WHEN dm_item <> FLOOR(dm_item) AND NOT ISNAN(dm_item) THEN 1 ELSE 0 END
-            )
-          ) AS DOUBLE),
-          0
-        ) > 0
-        AND used
-        THEN TRUE
-      END
+    WHEN (
+      REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(x)), '(FLOAT|DOUBLE|DECIMAL.*|BOOLEAN)[[][0-9]*]')
     )
+    AND dfmetrics_any(used)
     THEN ERROR(
-      'dfmetrics: ' || name || ' must list class labels, not fractions; keep the classes that pass a threshold'
+      'dfmetrics: ' || name || ' must list labels as text or integers; keep the classes that pass a threshold'
     )
   END;
-COMMENT ON MACRO dfmetrics_must_list_class_labels IS 'Fails on a misused column. [dfmetrics format 2]';
+COMMENT ON MACRO dfmetrics_must_list_labels_as IS 'Fails on a misused column. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
   CASE
@@ -128,62 +120,37 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
     THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
     THEN NULL
+    WHEN dfmetrics_must_list_labels_as(y_true, 'y_true', TRUE)
+    THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
     THEN NULL
-    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    WHEN dfmetrics_must_list_labels_as(y_pred, 'y_pred', TRUE)
     THEN NULL
-    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL)
-    THEN NULL
-    WHEN NOT dfmetrics_any(
-      CASE
-        WHEN NOT COALESCE(
-          dfmetrics_is_vector(y_true)
+    WHEN dfmetrics_min(
+      (
+        CASE
+          WHEN dfmetrics_is_vector(y_true)
           AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-          FALSE
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    )
-    AND dfmetrics_is_vector(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1
+          THEN 1
+          ELSE 0
+        END * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    ) = 1
     THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-    WHEN NOT dfmetrics_any(
-      CASE
-        WHEN NOT COALESCE(
-          dfmetrics_is_vector(y_pred)
+    WHEN dfmetrics_min(
+      (
+        CASE
+          WHEN dfmetrics_is_vector(y_pred)
           AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-          FALSE
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    )
-    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL)
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1
+          THEN 1
+          ELSE 0
+        END * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )
+    ) = 1
     THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-    ELSE (
-      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-    )
-    AND dfmetrics_any(
-      CASE
-        WHEN (
-          dfmetrics_is_vector(y_true)
-          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-          OR dfmetrics_is_vector(y_pred)
-          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        THEN TRUE
-      END
-    )
+    ELSE FALSE
   END,
 (y_true, y_pred, weight) AS
   CASE
@@ -195,69 +162,43 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
     THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
     THEN NULL
+    WHEN dfmetrics_must_list_labels_as(y_true, 'y_true', TRUE)
+    THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_list_labels_as(y_pred, 'y_pred', TRUE)
     THEN NULL
     WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
     THEN NULL
-    WHEN dfmetrics_must_list_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN NULL
-    WHEN dfmetrics_must_list_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    THEN NULL
     WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
     THEN NULL
-    WHEN NOT dfmetrics_any(
+    WHEN dfmetrics_min(
       CASE
-        WHEN NOT COALESCE(
-          dfmetrics_is_vector(y_true)
+        WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN CASE
+          WHEN dfmetrics_is_vector(y_true)
           AND LIST_COUNT(CAST(y_true AS DOUBLE[])) > 2
-          AND LIST_MIN(CAST(y_true AS DOUBLE[])) >= 0
-          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1,
-          FALSE
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
+          AND LIST_MAX(CAST(y_true AS DOUBLE[])) <= 1
+          THEN 1
+          ELSE 0
+        END
       END
-    )
-    AND dfmetrics_is_vector(ANY_VALUE(y_true))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    ) = 1
     THEN ERROR('dfmetrics: y_true holds a 0 or a 1 for each class; list the labels that are present instead')
-    WHEN NOT dfmetrics_any(
+    WHEN dfmetrics_min(
       CASE
-        WHEN NOT COALESCE(
-          dfmetrics_is_vector(y_pred)
+        WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+        THEN CASE
+          WHEN dfmetrics_is_vector(y_pred)
           AND LIST_COUNT(CAST(y_pred AS DOUBLE[])) > 2
-          AND LIST_MIN(CAST(y_pred AS DOUBLE[])) >= 0
-          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1,
-          FALSE
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
+          AND LIST_MAX(CAST(y_pred AS DOUBLE[])) <= 1
+          THEN 1
+          ELSE 0
+        END
       END
-    )
-    AND dfmetrics_is_vector(ANY_VALUE(y_pred))
-    AND dfmetrics_any(y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    ) = 1
     THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
-    ELSE (
-      dfmetrics_is_vector(ANY_VALUE(y_true)) OR dfmetrics_is_vector(ANY_VALUE(y_pred))
-    )
-    AND dfmetrics_any(
-      CASE
-        WHEN (
-          dfmetrics_is_vector(y_true)
-          AND ISNAN(CAST(LIST_SUM(CAST(y_true AS DOUBLE[])) AS DOUBLE))
-          OR dfmetrics_is_vector(y_pred)
-          AND ISNAN(CAST(LIST_SUM(CAST(y_pred AS DOUBLE[])) AS DOUBLE))
-        )
-        AND y_true IS NOT NULL
-        AND y_pred IS NOT NULL
-        AND TRY_CAST(weight AS DOUBLE) <> 0
-        THEN TRUE
-      END
-    )
+    ELSE FALSE
   END;
 COMMENT ON MACRO dfmetrics_screen_as_accuracy_2 IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
@@ -278,225 +219,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                  )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
-                END,
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                  )
-                  ELSE LIST_DISTINCT(
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
                     CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
                         CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       )
                       ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
-                END,
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
-              LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_true)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
-                    )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    )
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_pred)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
-                    )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    )
-                  END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
               )
@@ -518,225 +285,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                  )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
-                END,
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                  )
-                  ELSE LIST_DISTINCT(
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              ),
+              LIST_TRANSFORM(
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
                     CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
                         CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                       )
                       ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                     END
                   )
-                END,
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
-              LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_true)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
-                    )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    )
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_pred)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
-                    )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    )
-                  END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
               )
@@ -762,227 +355,43 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_mean(
-        (
-          (
-            CAST(LENGTH(
-              CASE
-                WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(labels)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    END
-                  )
-                )
-                ELSE LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                )
-              END
-            ) AS DOUBLE) + CAST(LENGTH(
-              CASE
-                WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(labels)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    END
-                  )
-                )
-                ELSE LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
-              END
-            ) AS DOUBLE) - 2 * CAST(LENGTH(
-              ARRAY_INTERSECT(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
-                  )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
-                END,
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
-                  )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
-                END
+        CAST(LIST_UNIQUE(
+          CASE
+            WHEN labels IS NOT NULL
+            THEN ARRAY_INTERSECT(
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+            )
+            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+          END
+        ) AS DOUBLE) + CAST(LIST_UNIQUE(
+          CASE
+            WHEN labels IS NOT NULL
+            THEN ARRAY_INTERSECT(
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+            )
+            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+          END
+        ) AS DOUBLE) - 2 * LIST_COUNT(
+          ARRAY_INTERSECT(
+            CASE
+              WHEN labels IS NOT NULL
+              THEN ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
               )
-            ) AS DOUBLE)
-          ) * CONSTANT_OR_NULL(1, y_true, y_pred)
+              ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+            END,
+            CASE
+              WHEN labels IS NOT NULL
+              THEN ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+              )
+              ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+            END
+          )
         )
       ),
       LIST_TRANSFORM(
@@ -1002,226 +411,46 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
     WHEN ISNAN(
       dfmetrics_sum(
         CASE
-          WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+          WHEN TRY_CAST(weight AS DOUBLE) <> 0
           THEN (
-            CAST(LENGTH(
+            CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
                 THEN ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(labels)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                 )
-                ELSE LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
-            ) AS DOUBLE) + CAST(LENGTH(
+            ) AS DOUBLE) + CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
                 THEN ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(labels)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                 )
-                ELSE LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
-            ) AS DOUBLE) - 2 * CAST(LENGTH(
+            ) AS DOUBLE) - 2 * LIST_COUNT(
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
                   THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                   )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
                   THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                   )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
-            ) AS DOUBLE)
+            )
           ) * TRY_CAST(weight AS DOUBLE)
         END
       )
@@ -1231,226 +460,46 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
       dfmetrics_div(
         dfmetrics_sum(
           CASE
-            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
             THEN (
-              CAST(LENGTH(
+              CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
                   THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                   )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
-              ) AS DOUBLE) + CAST(LENGTH(
+              ) AS DOUBLE) + CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
                   THEN ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(labels)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      END
-                    )
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                   )
-                  ELSE LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
-              ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ) AS DOUBLE) - 2 * LIST_COUNT(
                 ARRAY_INTERSECT(
                   CASE
                     WHEN labels IS NOT NULL
                     THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_true)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END,
                   CASE
                     WHEN labels IS NOT NULL
                     THEN ARRAY_INTERSECT(
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(y_pred)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                        END
-                      ),
-                      LIST_DISTINCT(
-                        CASE
-                          WHEN dfmetrics_is_vector(labels)
-                          THEN LIST_TRANSFORM(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-                            LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                              WHEN 'true'
-                              THEN '1'
-                              WHEN 'false'
-                              THEN '0'
-                              ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                            END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        END
-                      )
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
                     )
-                    ELSE LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
-              ) AS DOUBLE)
+              )
             ) * TRY_CAST(weight AS DOUBLE)
           END
         ),
@@ -1476,60 +525,13 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(
+            LIST_COUNT(
               ARRAY_INTERSECT(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               )
-            ) AS DOUBLE),
-            CAST(LENGTH(
-              LIST_DISTINCT(
-                CASE
-                  WHEN dfmetrics_is_vector(y_pred)
-                  THEN LIST_TRANSFORM(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                      WHEN 'true'
-                      THEN '1'
-                      WHEN 'false'
-                      THEN '0'
-                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                    END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                END
-              )
-            ) AS DOUBLE)
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -1548,60 +550,13 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(
+              LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE),
-              CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE)
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -1624,60 +579,13 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(
+            LIST_COUNT(
               ARRAY_INTERSECT(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               )
-            ) AS DOUBLE),
-            CAST(LENGTH(
-              LIST_DISTINCT(
-                CASE
-                  WHEN dfmetrics_is_vector(y_true)
-                  THEN LIST_TRANSFORM(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                      WHEN 'true'
-                      THEN '1'
-                      WHEN 'false'
-                      THEN '0'
-                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                    END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                END
-              )
-            ) AS DOUBLE)
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -1696,60 +604,13 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(
+              LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE),
-              CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE)
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -1772,77 +633,13 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            2 * CAST(LENGTH(
+            2 * LIST_COUNT(
               ARRAY_INTERSECT(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               )
-            ) AS DOUBLE),
-            CAST(LENGTH(
-              LIST_DISTINCT(
-                CASE
-                  WHEN dfmetrics_is_vector(y_true)
-                  THEN LIST_TRANSFORM(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                      WHEN 'true'
-                      THEN '1'
-                      WHEN 'false'
-                      THEN '0'
-                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                    END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                END
-              )
-            ) AS DOUBLE) + CAST(LENGTH(
-              LIST_DISTINCT(
-                CASE
-                  WHEN dfmetrics_is_vector(y_pred)
-                  THEN LIST_TRANSFORM(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                      WHEN 'true'
-                      THEN '1'
-                      WHEN 'false'
-                      THEN '0'
-                      ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                    END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                END
-              )
-            ) AS DOUBLE)
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -1861,77 +658,13 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              2 * CAST(LENGTH(
+              2 * LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE),
-              CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE) + CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE)
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -1954,148 +687,24 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(
+            LIST_COUNT(
               ARRAY_INTERSECT(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               )
-            ) AS DOUBLE),
-            CAST(LENGTH(
+            ),
+            LIST_COUNT(
               ARRAY_INTERSECT(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               )
-            ) AS DOUBLE) + (
-              CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_true)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE) + CAST(LENGTH(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN dfmetrics_is_vector(y_pred)
-                    THEN LIST_TRANSFORM(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                        WHEN 'true'
-                        THEN '1'
-                        WHEN 'false'
-                        THEN '0'
-                        ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                      END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                )
-              ) AS DOUBLE) - 2 * CAST(LENGTH(
+            ) + (
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE)
+              )
             )
           ),
           0
@@ -2115,148 +724,24 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(
+              LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE),
-              CAST(LENGTH(
+              ),
+              LIST_COUNT(
                 ARRAY_INTERSECT(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  ),
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 )
-              ) AS DOUBLE) + (
-                CAST(LENGTH(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_true)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END
-                  )
-                ) AS DOUBLE) + CAST(LENGTH(
-                  LIST_DISTINCT(
-                    CASE
-                      WHEN dfmetrics_is_vector(y_pred)
-                      THEN LIST_TRANSFORM(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                          WHEN 'true'
-                          THEN '1'
-                          WHEN 'false'
-                          THEN '0'
-                          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                        END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
-                ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ) + (
+                CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
                   ARRAY_INTERSECT(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_true)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    ),
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN dfmetrics_is_vector(y_pred)
-                        THEN LIST_TRANSFORM(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-                            WHEN 'true'
-                            THEN '1'
-                            WHEN 'false'
-                            THEN '0'
-                            ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-                          END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    )
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   )
-                ) AS DOUBLE)
+                )
               )
             ),
             0

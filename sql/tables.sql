@@ -434,7 +434,7 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -446,7 +446,7 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_4 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -461,6 +461,13 @@ CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [],
           cell_key_2 AS y_pred_result,
           sum_weight_in AS count_result
         FROM dm_kept_2
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_4
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -639,7 +646,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -651,7 +658,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_4 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -712,7 +719,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           class_label,
           part_predicted
         FROM dm_values_6
-      ), dm_totals_3 AS (
+      ), dm_totals_4 AS (
         SELECT
           group_key,
           class_key,
@@ -732,7 +739,14 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           dfmetrics_div(class_hits, class_actual) AS recall_result,
           dfmetrics_div(2 * class_hits, class_actual + class_predicted) AS f1_result,
           class_actual AS support_result
-        FROM dm_totals_3
+        FROM dm_totals_4
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_4
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -821,7 +835,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           NULL AS part_hits_2,
           part_predicted_2
         FROM dm_values_10
-      ), dm_totals_4 AS (
+      ), dm_totals_5 AS (
         SELECT
           class_key_2,
           dfmetrics_sum(part_actual_2) AS class_actual_2,
@@ -830,12 +844,12 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
         FROM dm_stacked_3
         GROUP BY
           class_key_2
-      ), dm_totals_5 AS (
+      ), dm_totals_6 AS (
         SELECT
           class_key_2,
           dfmetrics_sum(class_actual_2) AS all_actual,
           dfmetrics_sum(class_predicted_2) AS all_predicted
-        FROM dm_totals_4
+        FROM dm_totals_5
         GROUP BY
           class_key_2
       ), dm_values_11 AS (
@@ -843,8 +857,8 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           *,
           all_actual > 0 AS all_actual_above,
           all_predicted > 0 AS all_predicted_above
-        FROM dm_totals_5
-      ), dm_totals_6 AS (
+        FROM dm_totals_6
+      ), dm_totals_7 AS (
         SELECT
           dfmetrics_any(all_actual_above AND all_predicted_above) AS a_class_is_shared,
           dfmetrics_min(CASE WHEN all_actual_above THEN dfmetrics_text(class_key_2) END) AS first_actual,
@@ -857,7 +871,7 @@ CREATE OR REPLACE MACRO classification_report(source, y_true, y_pred, group_by :
           *,
           first_actual <> last_actual AS first_actual_differs_last_actual,
           first_predicted <> last_predicted AS first_predicted_differs_last_predicted
-        FROM dm_totals_6
+        FROM dm_totals_7
       ), dm_values_13 AS (
         SELECT
           CASE
@@ -1111,7 +1125,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -1123,7 +1137,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_4 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -1131,7 +1145,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         FROM dm_joined
         WHERE
           group_has_nan = 0
-      ), dm_totals_3 AS (
+      ), dm_totals_4 AS (
         SELECT
           group_key,
           dfmetrics_sum(sum_weight_in) AS sum_sum_weight_in,
@@ -1143,7 +1157,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         SELECT
           group_key,
           sum_sum_weight_in - LEAST(min_sum_weight_in, 1) AS of_group
-        FROM dm_totals_3
+        FROM dm_totals_4
       ), dm_joined_2 AS (
         SELECT
           a.*,
@@ -1177,7 +1191,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             ELSE cell_key
           END AS bin_number
         FROM dm_ordered
-      ), dm_totals_4 AS (
+      ), dm_totals_5 AS (
         SELECT
           group_key,
           bin_number,
@@ -1195,7 +1209,14 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
           dfmetrics_div(bin_total, bin_total_3) AS mean_score_result,
           dfmetrics_div(bin_total_2, bin_total_3) AS positive_rate_result,
           bin_total_3 AS count_result
-        FROM dm_totals_4
+        FROM dm_totals_5
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_4
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -1231,7 +1252,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
         FROM dm_input
         WHERE
           $pos_label IS NOT NULL
-      ), dm_totals_5 AS (
+      ), dm_totals_6 AS (
         SELECT
           y_true_in,
           CAST(COUNT(*) AS DOUBLE) AS count_rows
@@ -1245,8 +1266,8 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
           )
           AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
-        FROM dm_totals_5
-      ), dm_totals_6 AS (
+        FROM dm_totals_6
+      ), dm_totals_7 AS (
         SELECT
           dfmetrics_any(dfmetrics_same(y_true_in, $pos_label)) AS class_occurs,
           dfmetrics_min(CASE WHEN not_is_nan_y_true_in THEN dfmetrics_text(y_true_in) END) AS first_label,
@@ -1279,7 +1300,7 @@ CREATE OR REPLACE MACRO calibration_curve(source, y_true, y_score, group_by := [
             )
             ELSE FALSE
           END AS input_is_refused
-        FROM dm_totals_6
+        FROM dm_totals_7
       ), dm_joined_3 AS (
         SELECT
           a.*,
@@ -1461,7 +1482,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -1473,7 +1494,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_3 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -1481,7 +1502,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         FROM dm_joined
         WHERE
           group_has_nan = 0
-      ), dm_totals_3 AS (
+      ), dm_totals_4 AS (
         SELECT
           group_key,
           CAST(COUNT(*) AS DOUBLE) AS count_rows,
@@ -1496,7 +1517,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           GREATEST(count_rows, 0) AS of_group,
           GREATEST(sum_sum_weight_in, 0) AS of_group_2,
           GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
-        FROM dm_totals_3
+        FROM dm_totals_4
       ), dm_joined_2 AS (
         SELECT
           a.*,
@@ -1614,6 +1635,13 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
           dfmetrics_div(sum_through_sum_weight_in, of_group_2) AS tpr_result,
           rank_by_cell_key AS row_place
         FROM dm_kept_5
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_3
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -1649,7 +1677,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
         FROM dm_input
         WHERE
           $pos_label IS NOT NULL
-      ), dm_totals_4 AS (
+      ), dm_totals_5 AS (
         SELECT
           y_true_in,
           CAST(COUNT(*) AS DOUBLE) AS count_rows_2
@@ -1663,8 +1691,8 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
             dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
           )
           AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
-        FROM dm_totals_4
-      ), dm_totals_5 AS (
+        FROM dm_totals_5
+      ), dm_totals_6 AS (
         SELECT
           dfmetrics_any(dfmetrics_same(y_true_in, $pos_label)) AS class_occurs,
           dfmetrics_min(CASE WHEN not_is_nan_y_true_in THEN dfmetrics_text(y_true_in) END) AS first_label,
@@ -1697,7 +1725,7 @@ CREATE OR REPLACE MACRO roc_curve(source, y_true, y_score, group_by := [], weigh
             )
             ELSE FALSE
           END AS input_is_refused
-        FROM dm_totals_5
+        FROM dm_totals_6
       ), dm_joined_3 AS (
         SELECT
           a.*,
@@ -1878,7 +1906,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -1890,7 +1918,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_3 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -1898,7 +1926,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         FROM dm_joined
         WHERE
           group_has_nan = 0
-      ), dm_totals_3 AS (
+      ), dm_totals_4 AS (
         SELECT
           group_key,
           CAST(COUNT(*) AS DOUBLE) AS count_rows,
@@ -1913,7 +1941,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           GREATEST(count_rows, 0) AS of_group,
           GREATEST(sum_sum_weight_in, 0) AS of_group_2,
           GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
-        FROM dm_totals_3
+        FROM dm_totals_4
       ), dm_joined_2 AS (
         SELECT
           a.*,
@@ -1978,6 +2006,13 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
           dfmetrics_div(sum_through_sum_weight_in, of_group_2) AS recall_result,
           rank_by_cell_key AS row_place
         FROM dm_kept_4
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_3
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -2013,7 +2048,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
         FROM dm_input
         WHERE
           $pos_label IS NOT NULL
-      ), dm_totals_4 AS (
+      ), dm_totals_5 AS (
         SELECT
           y_true_in,
           CAST(COUNT(*) AS DOUBLE) AS count_rows_2
@@ -2027,8 +2062,8 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
             dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
           )
           AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
-        FROM dm_totals_4
-      ), dm_totals_5 AS (
+        FROM dm_totals_5
+      ), dm_totals_6 AS (
         SELECT
           dfmetrics_any(dfmetrics_same(y_true_in, $pos_label)) AS class_occurs,
           dfmetrics_min(CASE WHEN not_is_nan_y_true_in THEN dfmetrics_text(y_true_in) END) AS first_label,
@@ -2061,7 +2096,7 @@ CREATE OR REPLACE MACRO pr_curve(source, y_true, y_score, group_by := [], weight
             )
             ELSE FALSE
           END AS input_is_refused
-        FROM dm_totals_5
+        FROM dm_totals_6
       ), dm_joined_3 AS (
         SELECT
           a.*,
@@ -2242,7 +2277,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
             ELSE 0
           END AS cell_has_nan
         FROM dm_totals
-      ), dm_totals_2 AS (
+      ), dm_totals_3 AS (
         SELECT
           group_key,
           dfmetrics_max(cell_has_nan) AS group_has_nan
@@ -2254,7 +2289,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           a.*,
           b.group_has_nan AS group_has_nan
         FROM dm_values_3 AS a
-        LEFT JOIN dm_totals_2 AS b
+        LEFT JOIN dm_totals_3 AS b
           ON a.group_key IS NOT DISTINCT FROM b.group_key
       ), dm_kept_2 AS (
         SELECT
@@ -2262,7 +2297,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         FROM dm_joined
         WHERE
           group_has_nan = 0
-      ), dm_totals_3 AS (
+      ), dm_totals_4 AS (
         SELECT
           group_key,
           CAST(COUNT(*) AS DOUBLE) AS count_rows,
@@ -2277,7 +2312,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           GREATEST(count_rows, 0) AS of_group,
           GREATEST(sum_sum_weight_in, 0) AS of_group_2,
           GREATEST(sum_sum_weight_in_2, 0) AS of_group_3
-        FROM dm_totals_3
+        FROM dm_totals_4
       ), dm_joined_2 AS (
         SELECT
           a.*,
@@ -2356,6 +2391,13 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
           ) AS f1_result,
           rank_by_cell_key AS row_place
         FROM dm_values_8
+      ), dm_totals_2 AS (
+        SELECT
+          group_key,
+          dfmetrics_max(cell_has_nan) AS group_has_nan
+        FROM dm_values_3
+        GROUP BY
+          group_key
       ), dm_kept_3 AS (
         SELECT
           *
@@ -2409,7 +2451,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
         FROM dm_input
         WHERE
           $pos_label IS NOT NULL
-      ), dm_totals_4 AS (
+      ), dm_totals_5 AS (
         SELECT
           y_true_in,
           CAST(COUNT(*) AS DOUBLE) AS count_rows_2
@@ -2423,8 +2465,8 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
             dfmetrics_is_float(y_true_in) AND ISNAN(TRY_CAST(y_true_in AS DOUBLE))
           )
           AND NOT dfmetrics_is_nested(y_true_in) AS not_is_nan_y_true_in
-        FROM dm_totals_4
-      ), dm_totals_5 AS (
+        FROM dm_totals_5
+      ), dm_totals_6 AS (
         SELECT
           dfmetrics_any(dfmetrics_same(y_true_in, $pos_label)) AS class_occurs,
           dfmetrics_min(CASE WHEN not_is_nan_y_true_in THEN dfmetrics_text(y_true_in) END) AS first_label,
@@ -2457,7 +2499,7 @@ CREATE OR REPLACE MACRO threshold_table(source, y_true, y_score, group_by := [],
             )
             ELSE FALSE
           END AS input_is_refused
-        FROM dm_totals_5
+        FROM dm_totals_6
       ), dm_joined_3 AS (
         SELECT
           a.*,

@@ -118,15 +118,16 @@ def lists(request, start):
 
 def test_listed_labels_equal_their_spelling(lists):
     for name in ("micro_f1", "macro_f1", "accuracy", "samples_f1"):
-        assert lists([[1.0, 20.0], [3.0]], [["20", "1"], ["3"]], name) == 1
-    assert lists([[1, 2]], [[1.0]], "micro_recall", labels=["1"]) == 1
+        assert lists([[1, 20, None], [3, 3]], [["20", "1"], ["3"]], name) == 1
+    assert lists([[1, 2]], [[1]], "micro_recall", labels=["1"]) == 1
 
 
 @pytest.mark.parametrize(
     ("y", "p", "message"),
     [
         ([[0, 1, 0], [1, 1, 0]], [[1, 0, 0], [0, 0, 1]], "y_true holds a 0 or a 1 for each class"),
-        ([[0], [1]], [[0.2, 0.8], [0.6, 0.4]], "y_pred must list class labels, not fractions"),
+        ([[0], [1]], [[0.2, 0.8], [0.6, 0.4]], "y_pred must list labels as text or integers"),
+        ([[True, False]], [[0]], "y_true must list labels as text or integers"),
         ([["a"], ["b"]], ["a", "b"], "y_pred must hold a list of labels"),
         ([[["a"]]], [["a"]], "y_true must hold a list of labels"),
     ],

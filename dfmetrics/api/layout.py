@@ -179,7 +179,8 @@ class Layout:
     def finish(self, table: Table) -> Any:
         question, sliced = self.question, self.question.sliced
         measures = [measure for model in question.models for measure in model.measures]
-        table = refusing(table, findings(self.rows, measures, self._confusions))
+        mistakes = findings(self.rows, measures, self._confusions, question.source.shows)
+        table = refusing(table, mistakes)
         ours: Mapping[str, str] = ({"slice": self.slice} if sliced else {}) | self.names
         titled = dict(zip(distinct_names(list(self.keys), ours), ours.values(), strict=True))
         order = [

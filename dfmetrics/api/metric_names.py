@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 
 from dfmetrics.formulas.metric import Metric
 from dfmetrics.metrics.catalogue import METRICS
@@ -82,5 +83,6 @@ def _remedy(typed: str) -> str:
     close = [name for name in known if sorted(name) == sorted(typed)]
     if len(typed) > 5:
         close += difflib.get_close_matches(typed, known, n=1, cutoff=0.92)
+    close += [name for name in known if name == re.sub(r"(.)\1", r"\1", typed)]
     close += [name for name in METRICS if name.startswith(f"{typed}_")]
     return f"did you mean {known[close[0]]!r}?" if close else "`dfmetrics list` names them all"

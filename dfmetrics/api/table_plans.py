@@ -51,7 +51,7 @@ class _Cells:
         planner = Planner(used, keys + [column.name for column in cell])
         cells = planner.summarise({column.name: term for column, term in outputs.items()})
         flags = cells.group(keys, {flag.name: ALL_ROWS.max(nan)})
-        self.table = cells.join(flags, keys).where(flag.eq(0))
+        self.table = cells.with_totals(keys, {flag.name: ALL_ROWS.max(nan)}).where(flag.eq(0))
         self.columns = [*cell, *totals]
         self.keys, self._spoiled = keys, flags.where(flag.eq(1))
 

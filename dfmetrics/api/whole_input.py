@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from dfmetrics.api.findings import Finding as Finding
 from dfmetrics.api.findings import examples, totals
@@ -20,7 +20,7 @@ from dfmetrics.ir.functions import (
     present,
     text,
 )
-from dfmetrics.ir.labels import is_text, label_sets, position, same
+from dfmetrics.ir.labels import is_text, label_lists, position, same
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, LabelSets, Rows
 from dfmetrics.ir.terms import NULL, TRUE, Column, Term
@@ -37,9 +37,15 @@ _OF_LABELS = (Holds.LABELS, Holds.BINARY, Holds.LABEL_SETS)
 
 
 def findings(
-    rows: Table, measures: Sequence[Measure], built: Mapping[Classes, Confusion[Table]]
+    rows: Table,
+    measures: Sequence[Measure],
+    built: Mapping[Classes, Confusion[Table]],
+    shows: Callable[[Term], bool] = lambda _: False,
 ) -> Iterator[Finding]:
-    """`built` has cells that the report counts anyway, which spare a pass over the rows."""
+    """`built` has cells that the report counts anyway, which spare a pass over the rows.
+
+    One row can rule a mistake out, and `shows` says if such a row is at hand.
+    """
     positives: dict[Term, dict[Term, str]] = {}
     listed: dict[Term, dict[Term, str]] = {}
     pairs: dict[tuple[Term, ...], Sequence[str]] = {}
@@ -64,7 +70,8 @@ def findings(
             stand_ins[measure.columns["y_score"]] = measure.title
 
     for pos_label, labels in positives.items():
-        yield pos_label_nowhere(rows, labels, pos_label)
+        if not shows(any_of(same(column, pos_label) for column in labels)):
+            yield pos_label_nowhere(rows, labels, pos_label)
     for classes, labels in listed.items():
         is_listed = any_of(present(position(column, classes)) for column in labels)
         yield _nowhere(rows, labels, is_listed, "labels", "no class of labels occurs")
@@ -73,9 +80,9 @@ def findings(
     for (y, p), arguments in pairs.items():
         both = Rows(present(y) & present(p))
         if y in of_lists:
-            stage = LabelSets(both, *label_sets(y, p))
+            stage = LabelSets(both, *label_lists(y, p))
             yield no_class_in_both(listed_class_table(rows, [], stage), arguments)
-        else:
+        elif not shows(same(y, p)):
             cells = counted.get((y, p)) or confusion(rows, [], Classes(both, y, p), ())
             yield no_shared_class(cells, arguments)
     for column, title in stand_ins.items():

@@ -10,7 +10,7 @@ from dfmetrics.errors import unknown
 from dfmetrics.formulas.metric import Metric
 from dfmetrics.hints import ColumnLike, Sql
 from dfmetrics.ir.datatypes import DataType, Kind
-from dfmetrics.ir.terms import Column
+from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.names import Names
 
 
@@ -76,6 +76,10 @@ class Source(ABC):
     def type_of(self, argument: str, given: Any) -> DataType | None:
         """None where only the engine will know."""
         return None
+
+    def shows(self, test: Term) -> bool:
+        """Whether a row that is already at hand passes a test. False proves nothing."""
+        return False
 
     def admit(self, title: str, metric: Metric) -> None:  # noqa: B027
         """Refuse a metric that the engine cannot compute."""

@@ -13,11 +13,10 @@ from functools import partial
 from typing import Annotated, TypeAlias
 
 from dfmetrics.formulas.draft import current, keep_only, refuse, suspect
-from dfmetrics.ir.datatypes import FRACTIONAL
-from dfmetrics.ir.functions import between, floor, is_nan, length, present, sum_items, when
+from dfmetrics.ir.functions import between, floor, is_nan, length, present, when
 from dfmetrics.ir.labels import is_positive, is_text
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import ITEM, NULL, TRUE, Term, type_of
+from dfmetrics.ir.terms import NULL, TRUE, Term
 
 
 class Holds(Enum):
@@ -121,15 +120,8 @@ def _binary(column: Term, name: str, pos_label: Term | None = None) -> Term:
 def _label_set(column: Term, name: str) -> Term:
     message = f"{name} must hold a list of labels in each row, as the other column does"
     refuse(~column.apply(Op.IS_LIST) | column.apply(Op.HAS_NESTED), message, for_type=True)
-    numbers, is_numeric = column.apply(Op.NUMBERS), column.apply(Op.IS_VECTOR)
-    if (dtype := type_of(column)) and dtype.element and dtype.element.kind not in FRACTIONAL:
-        return column
-    fractions = sum_items(numbers, when(ITEM.ne(floor(ITEM)) & ~is_nan(ITEM), 1, 0))
-    message = (
-        f"{name} must list class labels, not fractions; keep the classes that pass a threshold"
-    )
-    refuse(is_numeric & (fractions > 0), message)
-    suspect(numbers.apply(Op.LIST_SUM), is_numeric)
+    message = f"{name} must list labels as text or integers; keep the classes that pass a threshold"
+    refuse(column.apply(Op.HAS_SCORES), message, for_type=True)
     return column
 
 

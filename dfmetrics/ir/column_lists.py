@@ -46,6 +46,8 @@ def of_elements(op: Op, elements: Sequence[Term], others: Sequence[Term]) -> Ter
             return lift(len(elements))
         case Op.LIST_SUM, ():
             return total_of(elements)
+        case Op.DOT, (factors,):
+            return total_of([x * factors.apply(Op.LIST_GET, i) for i, x in enumerate(elements, 1)])
         case Op.LIST_MIN | Op.LIST_MAX, ():
             return _by_halves(least if op is Op.LIST_MIN else greatest, elements)
         case Op.LIST_GET, (place,):

@@ -128,16 +128,11 @@ def join_key(x: Term, *others: Term) -> Term:
     return x if alike and x.apply(Op.IS_STRING) is Literal(False) else shared_key(x, *others)
 
 
-def label_sets(*lists: Term) -> list[Term]:
-    """Lists of labels, each without repeats, in one type that they share."""
+def label_lists(*lists: Term) -> list[Term]:
+    """Lists of text or integers, in one type that they share."""
     if set(map(type_of, lists)) == {DataType(Kind.LIST, INTEGER)}:
-        return [each_item(each, ITEM.apply(Op.INTEGER)).apply(Op.DISTINCT) for each in lists]
-
-    def texts(items: Term) -> Term:
-        plain = each_item(items.apply(Op.TEXTS), ITEM.apply(Op.PLAIN_TEXT))
-        return when(items.apply(Op.IS_VECTOR), plain, items.apply(Op.TEXTS))
-
-    return [texts(each).apply(Op.DISTINCT) for each in lists]
+        return [each_item(each, ITEM.apply(Op.INTEGER)) for each in lists]
+    return [each.apply(Op.TEXTS) for each in lists]
 
 
 @phrase(FLOAT)

@@ -31,6 +31,7 @@ from dfmetrics.ir.datatypes import (
 )
 
 _NESTED = frozenset({Kind.LIST, Kind.STRUCT})
+_SCORES = FRACTIONAL | {Kind.BOOLEAN}
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,6 +192,8 @@ class Op(Enum):
     IS_NESTED = _is_of(_NESTED)
     IS_LIST = _is_of({Kind.LIST})
     HAS_NESTED = _type_test(lambda t: t.element is not None and t.element.kind in _NESTED)
+    # A list of floats or booleans, which say how much or whether, and not which.
+    HAS_SCORES = _type_test(lambda t: t.element is not None and t.element.kind in _SCORES)
     IS_VECTOR = _type_test(lambda t: t.element is not None and t.element.kind in NUMERIC)
 
     # Lists. Places count from 1.
@@ -198,7 +201,7 @@ class Op(Enum):
     LIST = Definition(gives=FLOATS, keeps_null=False)
     NUMBERS = Definition(gives=FLOATS)
     TEXTS = Definition(lambda items: tuple(map(_text, items)), DataType(Kind.LIST, STRING))
-    # Each element once, without NULL; and those that two such lists share.
+    # Each element once, without NULL; and those that two lists share, of which NULL may be one.
     DISTINCT = Definition(lambda items: tuple(dict.fromkeys(items)), gives=None)
     INTERSECTION = Definition(gives=None)
     # Ascending.

@@ -298,7 +298,7 @@ class Classes(PerClass):
 
 
 class LabelSets(PerClass):
-    """One row per class, where a row has a set of each: lists of one type, without repeats."""
+    """One row per class, where a row has a set of each, as lists of one type."""
 
     rows: Rows
     actual: Term
@@ -308,7 +308,14 @@ class LabelSets(PerClass):
     def sets(self) -> dict[Count, Term]:
         """For each count, the classes to which a row adds its weight."""
         both = self.actual.apply(Op.INTERSECTION, self.predicted)
-        return {Count.ACTUAL: self.actual, Count.PREDICTED: self.predicted, Count.HITS: both}
+        lists = {Count.ACTUAL: self.actual, Count.PREDICTED: self.predicted, Count.HITS: both}
+        return {count: labels.apply(Op.DISTINCT) for count, labels in lists.items()}
+
+    @property
+    def sizes(self) -> list[Term]:
+        """The size of each of those sets."""
+        both = self.actual.apply(Op.INTERSECTION, self.predicted).apply(Op.LIST_COUNT)
+        return [self.actual.apply(Op.DISTINCT_COUNT), self.predicted.apply(Op.DISTINCT_COUNT), both]
 
 
 class Tally(Term):

@@ -12,6 +12,7 @@ import pkgutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, DataType, Kind, type_of_constant
@@ -314,6 +315,8 @@ _NEUTRAL = {Op.ADD: ZERO, Op.MUL: ONE, Op.AND: TRUE, Op.OR: FALSE}
 _ABSORBING = {Op.MUL: ZERO, Op.AND: FALSE, Op.OR: TRUE}
 
 
+# Reports build the same terms again and again.
+@lru_cache(maxsize=16384)
 def _call(op: Op, operands: tuple[Term, ...]) -> Term:
     definition, first = op.definition, operands[0]
     if isinstance(first, Call) and first.op is Op.LIST:

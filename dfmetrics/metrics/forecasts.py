@@ -6,9 +6,9 @@ from dfmetrics.define import Number, Term, mean, metric
 from dfmetrics.formulas.draft import refuse, rows, total
 from dfmetrics.formulas.options import bounded, fraction_list
 from dfmetrics.formulas.roles import AbsoluteScale, Bound, Quantiles, Samples, SquaredScale
-from dfmetrics.ir.functions import each_item, greatest, is_nan, length, sqrt, sum_items, when
+from dfmetrics.ir.functions import each_item, greatest, is_nan, least, length, sqrt, sum_items
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import INDEX, ITEM
+from dfmetrics.ir.terms import ITEM
 
 
 def _refuse_crossed(lower: Term, upper: Term) -> None:
@@ -19,8 +19,10 @@ def _pinball(y: Term, quantiles: Term, levels: object) -> Term:
     """A row's mean pinball loss over the levels."""
     listed = fraction_list(levels, "levels")
     refuse(length(quantiles).ne(length(listed)), "y_quantiles must have the length of levels")
-    slope = when(ITEM > 0, 1, 0) - listed.apply(Op.LIST_GET, INDEX)
-    return sum_items(each_item(quantiles, ITEM - y), ITEM * slope) / length(listed)
+    errors = each_item(quantiles, ITEM - y)
+    too_high = each_item(errors, greatest(ITEM, 0)).apply(Op.DOT, each_item(listed, 1 - ITEM))
+    too_low = each_item(errors, least(ITEM, 0)).apply(Op.DOT, listed)
+    return (too_high - too_low) / length(listed)
 
 
 @metric(low=0, better="lower")
@@ -98,9 +100,7 @@ def crps(y_true: Number, y_samples: Samples) -> Term:
     size = length(y_samples)
     refuse(size.eq(0), "y_samples must hold a sample in each row; drop the empty lists")
     # In order, it is twice the pinball loss of the i-th sample at the level (i - 1/2) / size.
-    errors = each_item(y_samples, ITEM - y_true).apply(Op.LIST_SORT)
-    too_high, by_level = (
-        sum_items(errors, greatest(ITEM, 0)),
-        sum_items(errors, ITEM * (INDEX - 0.5)),
-    )
+    errors = each_item(y_samples, ITEM - y_true)
+    too_high, places = sum_items(errors, greatest(ITEM, 0)), size.apply(Op.COUNT_TO)
+    by_level = errors.apply(Op.LIST_SORT).apply(Op.DOT, each_item(places, ITEM - 0.5))
     return rows().mean(2 * (too_high - by_level / size) / size)

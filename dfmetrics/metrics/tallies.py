@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dfmetrics.formulas.draft import current, forgo_interval, refuse, rows, total
 from dfmetrics.formulas.options import class_list
 from dfmetrics.ir.functions import coalesce, length, present, when
-from dfmetrics.ir.labels import label_sets, position, same
+from dfmetrics.ir.labels import label_lists, position, same
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import Classes, Count, LabelSets, PerClass
 from dfmetrics.ir.terms import FALSE, NULL, TRUE, Term
@@ -26,7 +26,7 @@ class Tallies(NamedTuple):
 
     @classmethod
     def of_row(cls, sets: LabelSets) -> Tallies:
-        return cls(*map(length, sets.sets.values()))
+        return cls(*sets.sizes)
 
     @property
     def precision(self) -> Term:
@@ -50,8 +50,8 @@ def sets_of(y: Term, p: Term, labels: Term = NULL) -> LabelSets:
     for name, column in (("y_true", y), ("y_pred", p)):
         _refuse_indicators(column, name)
     if labels is NULL:
-        return LabelSets(rows(), *label_sets(y, p))
-    *sets, listed = label_sets(y, p, labels)
+        return LabelSets(rows(), *label_lists(y, p))
+    *sets, listed = label_lists(y, p, labels)
     return LabelSets(
         rows(), *(when(present(labels), x.apply(Op.INTERSECTION, listed), x) for x in sets)
     )
@@ -59,16 +59,12 @@ def sets_of(y: Term, p: Term, labels: Term = NULL) -> LabelSets:
 
 def _refuse_indicators(column: Term, name: str) -> None:
     """[0, 1, 0] as the set of the classes 0 and 1 would score almost any model as perfect."""
-    is_numeric = column.apply(Op.IS_VECTOR)
-    if is_numeric is FALSE:
+    if column.apply(Op.IS_VECTOR) is FALSE:
         return
     numbers = column.apply(Op.NUMBERS)
-    are_bits = (numbers.apply(Op.LIST_MIN) >= 0) & (numbers.apply(Op.LIST_MAX) <= 1)
-    alike = ~rows().any(
-        ~coalesce(is_numeric & (numbers.apply(Op.LIST_COUNT) > 2) & are_bits, False)
-    )
+    are_bits = (numbers.apply(Op.LIST_COUNT) > 2) & (numbers.apply(Op.LIST_MAX) <= 1)
     message = f"{name} holds a 0 or a 1 for each class; list the labels that are present instead"
-    refuse(alike & rows().any(is_numeric), message)
+    refuse(rows().min(when(column.apply(Op.IS_VECTOR) & are_bits, 1, 0)).eq(1), message)
 
 
 def is_listed(label: Term, labels: Term) -> Term:

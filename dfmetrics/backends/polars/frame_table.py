@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 import polars as pl
@@ -15,6 +15,7 @@ from dfmetrics.backends.polars.spellings import packed
 from dfmetrics.ir.functions import struct
 from dfmetrics.ir.orders import is_count
 from dfmetrics.ir.terms import TRUE, Term
+from dfmetrics.passes.switch import SWITCHED_OFF
 from dfmetrics.plan.names import Names
 from dfmetrics.plan.table import UNMARKED, Frame, Lag, Marks, Table, WindowColumn
 
@@ -36,6 +37,11 @@ def _at_group_start(keys: Sequence[str], value: pl.Expr) -> pl.Expr:
     return pl.when(~_continues(keys)).then(value).forward_fill().fill_null(0)
 
 
+@lru_cache(maxsize=4096)
+def _expression(term: Term, _switched_off: object) -> pl.Expr:
+    return GroupLowering()(term)
+
+
 class FrameTable(Table):
     has_builtins = True
     sorted_by: Sorting | None = None
@@ -49,9 +55,8 @@ class FrameTable(Table):
         frame = self.frame.sort(order, nulls_last=True) if order else self.frame
         return frame.select(pl.col(ours).alias(theirs) for theirs, ours in names.items())
 
-    @cached_property
-    def _lower(self) -> GroupLowering:
-        return GroupLowering()
+    def _lower(self, term: Term) -> pl.Expr:
+        return _expression(term, SWITCHED_OFF.get())
 
     def prepared(self, term: Term) -> Term:
         return passes.fuse_checks(term)

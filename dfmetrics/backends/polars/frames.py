@@ -15,11 +15,15 @@ from dfmetrics.backends.polars.frame_table import FrameTable
 from dfmetrics.backends.source import Source
 from dfmetrics.errors import misuse_in
 from dfmetrics.hints import Sql
+from dfmetrics.ir.analysis import column_names
 from dfmetrics.ir.datatypes import DataType
+from dfmetrics.ir.terms import Term
 
 
 class PolarsSource(Source):
     engine = "Polars"
+    # Of an eager source, once it is read.
+    _first_rows: FrameTable | None = None
 
     def __init__(self, data: Any, column_names: Sequence[str] | None = None) -> None:
         self.data, self.lazy = data, isinstance(data, pl.LazyFrame)
@@ -68,8 +72,16 @@ class PolarsSource(Source):
             frame, columns = frame.with_columns(columns), [pl.col(list(self.inputs))]
         frame = frame.select(columns)
         if not self.lazy:
-            frame = _with_sorted_flags(frame.collect()).lazy()
+            rows = _with_sorted_flags(frame.collect())
+            self._first_rows = FrameTable(rows.head(1000).lazy(), list(self.inputs), self.names)
+            frame = rows.lazy()
         return FrameTable(frame, list(self.inputs), self.names)
+
+    def shows(self, test: Term) -> bool:
+        rows = self._first_rows
+        if rows is None or not set(column_names(test)) <= set(rows.columns):
+            return False
+        return not rows.where(test).frame.collect().is_empty()
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)

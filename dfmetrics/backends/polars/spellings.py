@@ -82,11 +82,11 @@ def spelling(op: Op) -> Callable[..., pl.Expr]:
         case (
             Op.IS_TEXT | Op.IS_STRING | Op.IS_ENUM | Op.IS_INTEGER | Op.FITS_INT64 | Op.IS_FLOAT
             | Op.IS_FLOAT32 | Op.IS_FLOAT16 | Op.IS_NESTED | Op.IS_LIST | Op.IS_VECTOR
-            | Op.HAS_NESTED
+            | Op.HAS_NESTED | Op.HAS_SCORES
         ): return lambda x: has_type(x, op)
         case Op.LIST: return pl.concat_list
         case Op.TEXTS: return lambda x: x.cast(pl.List(pl.String))
-        case Op.DISTINCT: return lambda x: x.list.drop_nulls().list.unique()
+        case Op.DISTINCT: return lambda x: _without_nulls(x).list.unique()
         case Op.INTERSECTION: return lambda a, b: a.list.set_intersection(b)
         case Op.LIST_SORT: return lambda x: x.list.sort()
         case Op.LIST_ARG_MAX: return lambda x: x.list.arg_max().cast(Float) + 1
@@ -94,7 +94,7 @@ def spelling(op: Op) -> Callable[..., pl.Expr]:
         case Op.NUMBERS: return lambda x: x.cast(pl.List(Float))
         case Op.ELEMENT: return lambda x: x.list.first()
         case Op.LENGTH: return lambda x: x.list.len().cast(Float)
-        case Op.DISTINCT_COUNT: return lambda x: x.list.drop_nulls().list.n_unique().cast(Float)
+        case Op.DISTINCT_COUNT: return lambda x: _without_nulls(x).list.n_unique().cast(Float)
         case Op.LIST_COUNT: return lambda x: x.list.agg(item.count()).cast(Float)
         case Op.LIST_SUM: return lambda x: x.list.sum()
         case Op.LIST_MIN: return lambda x: x.list.min()
@@ -119,6 +119,11 @@ def _plain_text(x: pl.Expr) -> pl.Expr:
 
 def _enum_place(x: pl.Expr, like: pl.Expr) -> pl.Expr:
     return x.cast(pl.dtype_of(like), strict=False).to_physical().cast(Float, strict=False)
+
+
+def _without_nulls(items: pl.Expr) -> pl.Expr:
+    """Many times faster than `list.drop_nulls`."""
+    return items.list.filter(item.is_not_null())
 
 
 def _list_get(items: pl.Expr, place: pl.Expr) -> pl.Expr:

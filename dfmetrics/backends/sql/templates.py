@@ -125,7 +125,7 @@ def standard(piece: Piece) -> str | None:
         case Op.WHEN | Op.CONFINE | Op.IS_ONE | Op.NOT_BIT | Op.POSITION: return None
         # A dialect that cannot tell these types takes the way that is right for any.
         case Op.IS_ENUM | Op.FITS_INT64 | Op.IS_FLOAT16 | Op.IS_FLOAT32: return "FALSE"
-        case Op.HAS_NESTED: return "FALSE"
+        case Op.HAS_NESTED | Op.HAS_SCORES: return "FALSE"
         case Op.IS_LIST | Op.IS_VECTOR: return "TRUE"
         case Op.ENUM_PLACE: return "CAST(NULL AS DOUBLE)"
         case Op.IS_TEXT | Op.IS_STRING | Op.IS_INTEGER | Op.IS_FLOAT | Op.IS_NESTED: return None

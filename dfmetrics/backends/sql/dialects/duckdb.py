@@ -76,6 +76,7 @@ DUCKDB = Dialect(
         Op.HAS_NESTED: "(TYPEOF({0}) SIMILAR TO '(.*]|(STRUCT|MAP).*)[[][0-9]*]')",
         Op.LIST_ARG_MAX: "CAST(LIST_POSITION({0}, LIST_MAX({0})) AS DOUBLE)",
         Op.TEXTS: "CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST({0} AS VARCHAR[]) END",
+        Op.HAS_SCORES: "(TYPEOF({0}) SIMILAR TO '(FLOAT|DOUBLE|DECIMAL.*|BOOLEAN)[[][0-9]*]')",
         Op.DISTINCT: "LIST_DISTINCT({0})",
         Op.INTERSECTION: "LIST_INTERSECT({0}, {1})",
         Op.LIST_SORT: list_sort("{0}"),
