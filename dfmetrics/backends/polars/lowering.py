@@ -260,4 +260,5 @@ def _constant(value: object) -> pl.Expr:
     if not isinstance(value, tuple):
         return pl.lit(value)
     whole = all(type(each) is int for each in value)
-    return pl.lit(pl.Series([list(value)], dtype=pl.List(Whole) if whole else None)).first()
+    # Not the first of a Series, beside which Polars mixes up the rows of different groups.
+    return pl.lit(list(value), dtype=pl.List(Whole) if whole else None)
