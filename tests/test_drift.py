@@ -201,6 +201,18 @@ def test_periods_and_windows(drift, days):
     check_windows(drift, days)
 
 
+def check_many_columns(drift):
+    columns = {f"{name}{i}": name for i in range(7) for name in COLUMNS[: 2 + (i < 3)]}
+    result = drift(CURRENT, REFERENCE, columns)
+    assert result["column"].to_list() == list(columns)
+    for row, name in zip(result.to_dicts(), columns.values(), strict=True):
+        check(row, CURRENT[name], REFERENCE[name])
+
+
+def test_many_columns(drift):
+    check_many_columns(drift)
+
+
 def test_the_whole_reference_and_its_own_rows_and_weights(drift):
     options = {"reference_where": dm.sql("k > 0"), "reference_weight": dm.sql("0.1")}
     columns = {"twice": dm.sql("2 * x")}
@@ -281,6 +293,7 @@ def test_in_a_warehouse(start, name):
 
     check_groups_and_weights(live)
     check_windows(live, 3)
+    check_many_columns(live)
     for case in ("heavy tails", "NULL and NaN", "infinities", "text with NULLs", "booleans"):
         test_against_scipy(live, case)
     test_groups_match_across_types_and_one_without_a_reference_is_undefined(live)

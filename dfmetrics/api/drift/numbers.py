@@ -9,12 +9,12 @@ side is counted without being sorted or kept.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dfmetrics.api.drift.distances import Bins, Counted
+from dfmetrics.api.drift.sides import Counts, Side
 from dfmetrics.api.drift.steps import FEW_ROWS, grouped, named, stack, whole, with_sum
-from dfmetrics.api.drift.values import Values
 from dfmetrics.ir.datatypes import FLOAT, INTEGER
 from dfmetrics.ir.functions import any_of, coalesce, floor, greatest, least, present, when
 from dfmetrics.ir.stages import ALL_ROWS
@@ -55,21 +55,16 @@ class Cells(NamedTuple):
     after: Column
 
 
-def number_bins(
-    current: Values, reference: Values, bins: int, *, sort_apart: bool
-) -> tuple[Counted, Bins]:
-    """`sort_apart` sorts each column of the reference by itself, which needs a longer plan."""
-    slots_per_bin = math.ceil(FEWEST_SLOTS / bins)
-    slots = _slots(reference, bins * slots_per_bin, sort_apart=sort_apart)
-    cells = _cells(slots, bins, slots_per_bin)
+def number_bins(current: Counts, cell: Column, slots: Slots, bins: int) -> tuple[Counted, Bins]:
+    """The bins of both sides, from the current one's counts by `cell`."""
+    cells = _cells(slots, cell, bins)
     expected, (expected_weight,) = grouped(
         cells.table.where(cells.weight > 0),
         [*slots.keys, cells.bin.name],
         reference_weight=ALL_ROWS.sum(cells.weight),
     )
 
-    rows = _located(current.stacked(), current.value, slots, cells.cell)
-    table, (weight, count) = current.counted(rows, cells.cell)
+    table, weight, count = current.table, current.weight, current.rows
     known = [cells.cell, cells.bin, cells.before, cells.after]
     on = [*slots.keys, cells.cell.name]
     table = table.join(cells.table.select([*slots.keys, *(each.name for each in known)]), on)
@@ -91,13 +86,18 @@ def number_bins(
     return counted, Bins(expected, slots.keys, cells.bin, expected_weight)
 
 
-def _slots(reference: Values, count: int, *, sort_apart: bool) -> Slots:
-    x, weight, fresh = reference.value, reference.row_weight, reference.side.rows.fresh
+def _slots_per_bin(bins: int) -> int:
+    return math.ceil(FEWEST_SLOTS / bins)
+
+
+def slots_of(reference: Side, x: Column, values: Mapping[int, Term], bins: int) -> Slots:
+    """`values` has each column's by its number."""
+    weight, fresh, count = reference.row_weight, reference.rows.fresh, bins * _slots_per_bin(bins)
     # Negated, as an ordering descends.
     negated, below, total = (
         Column(fresh(hint), FLOAT) for hint in ("negated_value", "weight_below", "value_weight")
     )
-    summed = reference.side.weight
+    summed = reference.weight
     window = WindowColumn(Frame.ABOVE, None if summed is None else summed.name)
     slot = Column(fresh("slot_number"), INTEGER)
     place = when(present(negated), least(floor(below * count / total + NUDGE), count - 1), MISSING)
@@ -115,37 +115,36 @@ def _slots(reference: Values, count: int, *, sort_apart: bool) -> Slots:
         rows = rows.ordered(keys, [negated.name], {below.name: window}).join(totals, keys)
         return rows.add({slot.name: whole(place)}).group([*keys, slot.name], aggregates)
 
-    if sort_apart:
+    if reference.in_polars:
         table = stack(
-            cut(reference.rows_with({x.name: term}), reference.side.groups).add(
+            cut(reference.rows.select(reference.kept, {x.name: term}), reference.groups).add(
                 {reference.number.name: whole(number)}
             )
-            for number, term in reference.terms.items()
+            for number, term in values.items()
         )
     else:
-        table = cut(reference.stacked(), reference.keys)
+        table = cut(reference.stacked({x: values}), reference.keys)
     return Slots(table, reference.keys, slot, *(Column(name, FLOAT) for name in aggregates))
 
 
-def _cells(slots: Slots, bins: int, slots_per_bin: int) -> Cells:
+def _cells(slots: Slots, cell: Column, bins: int) -> Cells:
     copy = Column(slots.table.fresh("is_edge"), FLOAT)
     is_edge, through, inner = copy > 0, slots.below + slots.weight, slots.below_edge - slots.below
-    bin_number = floor((slots.slot + 0.5) / slots_per_bin)
+    bin_number = floor((slots.slot + 0.5) / _slots_per_bin(bins))
     # A value that is several of the quantiles has a bin to itself. Otherwise a constant column
     # would share its bin with all lower values, and could fall unseen.
     is_common = through * bins / slots.total + NUDGE >= bin_number + 2
     table, columns = named(
         slots.table.repeat(copy.name, 2),
-        cell_number=whole(2 * slots.slot + copy),
         bin_number=when(slots.slot > MISSING, 2 * bin_number + when(is_edge & is_common, 1, 0)),
         cell_weight=when(is_edge, slots.weight - inner, inner),
         share_before=when(is_edge, slots.below_edge, slots.below) / slots.total,
         share_after=when(is_edge, through, slots.below_edge) / slots.total,
     )
-    return Cells(table, *columns)
+    return Cells(table.add({cell.name: whole(2 * slots.slot + copy)}), cell, *columns)
 
 
-def _located(rows: Table, x: Column, slots: Slots, cell: Column) -> Table:
+def located(side: Side, rows: Table, x: Column, slots: Slots, cell: Column) -> Table:
     """The rows with their cell: one of the first slot whose edge is not below the value."""
     kept, found = rows.columns, ZERO
     edges = slots.table.where(slots.slot > MISSING)
@@ -162,7 +161,7 @@ def _located(rows: Table, x: Column, slots: Slots, cell: Column) -> Table:
             keys, nodes = [*slots.keys, node.name], edges.add({node.name: whole(parent)})
             rows = rows.select(kept, {node.name: whole(found)})
         nodes, limits = grouped(nodes, keys, **highest)
-        rows = rows.join(nodes, keys)
+        rows = side.joined(rows, nodes, keys)
         # Past the last edge, this leads to a number that no slot has.
         chosen: Term = lift(BRANCHES**3)
         for number, limit in reversed(list(enumerate(limits))):

@@ -5,22 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from dfmetrics.api.drift.categories import category_bins
-from dfmetrics.api.drift.distances import distances
-from dfmetrics.api.drift.numbers import MOST_BINS, number_bins
-from dfmetrics.api.drift.steps import stack
-from dfmetrics.api.drift.values import Feature, Side, Values, group_key, weighted
+from dfmetrics.api.drift.numbers import MOST_BINS
+from dfmetrics.api.drift.plan import planned
+from dfmetrics.api.drift.sides import Side
+from dfmetrics.api.drift.steps import named, whole
+from dfmetrics.api.drift.values import Feature, group_key, weighted
 from dfmetrics.api.groupings import grouping, lists_several, titled
 from dfmetrics.api.periods import periods_of
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.options import constant, count
 from dfmetrics.hints import ColumnLike, Columns, Data, Frame
-from dfmetrics.ir.datatypes import FLOAT, INTEGER, STRING, Kind
+from dfmetrics.ir.datatypes import INTEGER, Kind
 from dfmetrics.ir.functions import any_of, text, when
 from dfmetrics.ir.terms import Column, Term, lift
 from dfmetrics.plan.names import distinct_names
-from dfmetrics.plan.table import Table
 
 
 def drift(
@@ -88,17 +87,23 @@ def drift(
             raise ValueError(f"dfmetrics: {periods.title!r} is the time; leave it out of by")
         keys[periods.title] = periods.start.name
     number = Column(rows.fresh("column_number"), INTEGER)
-    current = Side(rows, [*dict.fromkeys(keys.values()), *matched], own_weight, periods)
-    past = Side(known, [*matched], other_weight)
-    # Polars sorts one column twice as fast without a key. Other engines gain nothing by that.
-    sort_apart = source.engine == "Polars"
-    table, names = _results(features, number, current, past, bins, sort_apart=sort_apart)
+    in_polars = source.engine == "Polars"
+    current = Side(
+        rows, [*dict.fromkeys(keys.values()), *matched], number, own_weight, in_polars, periods
+    )
+    past = Side(known, [*matched], number, other_weight, in_polars)
+    places = sorted(range(len(features)), key=lambda place: not features[place].is_number)
+    features = [features[place] for place in places]
+    table, names = planned(features, current, past, bins)
 
-    title = rows.fresh("column_title")
-    table = table.add({title: text(_title(features, number))})
-    ours = {"column": title} | names
+    table, (title, place) = named(
+        table,
+        column_title=text(_by_number(number, [lift(each.title) for each in features])),
+        column_place=_by_number(number, list(map(whole, places))),
+    )
+    ours = {"column": title.name} | names
     titles = dict(zip(distinct_names(list(keys), ours), ours.values(), strict=True))
-    order = [*dict.fromkeys(keys.values()), number.name]
+    order = [*dict.fromkeys(keys.values()), place.name]
     return cast(Frame, source.finish(table, keys | titles, order))
 
 
@@ -140,41 +145,10 @@ def _reference_weight(other: Source, weight: Any, own: Any) -> Column | None:
         ) from error
 
 
-def _results(
-    features: Sequence[Feature],
-    number: Column,
-    current: Side,
-    reference: Side,
-    bins: int,
-    *,
-    sort_apart: bool,
-) -> tuple[Table, dict[str, str]]:
-    """A row for each group and column, and our name for each result."""
-    tables, names = [], dict[str, str]()
-    for are_numbers in (True, False):
-        own = {i: each for i, each in enumerate(features) if each.is_number is are_numbers}
-        if not own:
-            continue
-        value = Column(current.rows.fresh("column_value"), FLOAT if are_numbers else STRING)
-        now = Values(current, {i: f.value(f.current) for i, f in own.items()}, number, value)
-        then = Values(reference, {i: f.value(f.reference) for i, f in own.items()}, number, value)
-        if are_numbers:
-            table, results = distances(*number_bins(now, then, bins, sort_apart=sort_apart))
-        else:
-            titles = {i: each.title for i, each in own.items()}
-            table, results = distances(*category_bins(now, then, titles))
-        names = names or {title: table.fresh(f"{title}_result") for title in results}
-        tables.append(table.select(now.keys, {names[t]: term for t, term in results.items()}))
-    return stack(tables), names
-
-
-def _title(features: Sequence[Feature], number: Column, start: int = 0) -> Term:
-    """By halves, since engines limit an expression's depth."""
-    half = len(features) // 2
+def _by_number(number: Column, terms: Sequence[Term], start: int = 0) -> Term:
+    """The term at this place. By halves, since engines limit an expression's depth."""
+    half = len(terms) // 2
     if not half:
-        return lift(features[0].title)
-    first, second = (
-        _title(features[:half], number, start),
-        _title(features[half:], number, start + half),
-    )
-    return when(number < start + half, first, second)
+        return terms[0]
+    first = _by_number(number, terms[:half], start)
+    return when(number < start + half, first, _by_number(number, terms[half:], start + half))

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from dfmetrics.api.drift.steps import grouped, stack, whole
-from dfmetrics.api.periods import Periods
+from dfmetrics.api.drift.steps import whole
 from dfmetrics.ir.datatypes import FLOAT, NUMERIC, Kind
 from dfmetrics.ir.functions import checked, is_nan, misuse, present, text, when
 from dfmetrics.ir.labels import is_text, spelling, text_key
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import ALL_ROWS
-from dfmetrics.ir.terms import FALSE, INF, ONE, Column, Term
+from dfmetrics.ir.terms import FALSE, INF, Column, Term
 from dfmetrics.plan.table import Table
 
 
@@ -83,63 +79,3 @@ def weighted(table: Table, weight: Column | None, argument: str) -> tuple[Table,
         ),
     ]
     return table.where(checked(mistakes, number > 0)), number
-
-
-class Side(NamedTuple):
-    """The current rows, or the reference's."""
-
-    rows: Table
-    groups: Sequence[str]
-    weight: Column | None
-    periods: Periods | None = None
-
-
-@dataclass(frozen=True)
-class Values:
-    """Some columns of one side, which are either all numbers or all categories."""
-
-    side: Side
-    # Each column's values, by its number.
-    terms: Mapping[int, Term]
-    # What both sides call that number, and a value.
-    number: Column
-    value: Column
-
-    @property
-    def keys(self) -> list[str]:
-        return [*self.side.groups, self.number.name]
-
-    @property
-    def row_weight(self) -> Term:
-        return ONE if self.side.weight is None else self.side.weight
-
-    @property
-    def _finest_keys(self) -> list[str]:
-        periods = self.side.periods
-        return [*dict.fromkeys([*self.side.groups, *(periods.columns if periods else [])])]
-
-    def rows_with(self, terms: Mapping[str, Term]) -> Table:
-        """These columns, beside only the keys and the weight."""
-        weight = [] if self.side.weight is None else [self.side.weight.name]
-        return self.side.rows.select([*self._finest_keys, *weight], terms)
-
-    def stacked(self) -> Table:
-        """A row for each row and column."""
-        return stack(
-            self.rows_with({self.number.name: whole(place), self.value.name: term})
-            for place, term in self.terms.items()
-        )
-
-    def counted(self, table: Table, by: Column) -> tuple[Table, list[Column]]:
-        """The weight and the number of stacked rows, by the keys and one more column."""
-        table, (weight, rows) = grouped(
-            table,
-            [*self._finest_keys, self.number.name, by.name],
-            weight_sum=ALL_ROWS.sum(self.row_weight),
-            row_count=ALL_ROWS.sum(1),
-        )
-        periods = self.side.periods
-        if periods is None or periods.span == 1:
-            return table, [weight, rows]
-        sums = {"window_weight": ALL_ROWS.sum(weight), "window_rows": ALL_ROWS.sum(rows)}
-        return grouped(periods.in_windows(table), [*self.keys, by.name], **sums)

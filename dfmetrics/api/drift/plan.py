@@ -1,0 +1,52 @@
+"""The plan of a drift report, in which one pass over the current rows counts every column."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dfmetrics.api.drift.categories import category_bins
+from dfmetrics.api.drift.distances import Counted, distances
+from dfmetrics.api.drift.numbers import located, number_bins, slots_of
+from dfmetrics.api.drift.sides import Side
+from dfmetrics.api.drift.steps import stack
+from dfmetrics.api.drift.values import Feature
+from dfmetrics.ir.datatypes import FLOAT, INTEGER, STRING
+from dfmetrics.ir.terms import Column
+from dfmetrics.plan.table import Table
+
+
+def planned(
+    features: Sequence[Feature], current: Side, reference: Side, bins: int
+) -> tuple[Table, dict[str, str]]:
+    """A row for each group and column, and our name for each result. Numbers are listed first."""
+    fresh, number = current.rows.fresh, current.number
+    x, label = Column(fresh("column_value"), FLOAT), Column(fresh("column_label"), STRING)
+    cell = Column(fresh("cell_number"), INTEGER)
+    numbers = {i: each for i, each in enumerate(features) if each.is_number}
+    categories = {i: each for i, each in enumerate(features) if not each.is_number}
+    kinds = {column: own for column, own in {x: numbers, label: categories}.items() if own}
+    now = {to: {i: f.value(f.current) for i, f in own.items()} for to, own in kinds.items()}
+    then = {to: {i: f.value(f.reference) for i, f in own.items()} for to, own in kinds.items()}
+
+    rows = current.stacked(now)
+    if numbers:
+        slots = slots_of(reference, x, then[x], bins)
+        rows = located(current, rows, x, slots, cell)
+    counts = current.counted(rows, [cell if column is x else label for column in kinds])
+
+    parts = []
+    if numbers:
+        own = counts._replace(table=counts.table.where(number < len(numbers)))
+        parts.append(distances(*number_bins(own, cell, slots, bins)))
+    if categories:
+        own = counts._replace(table=counts.table.where(number >= len(numbers)))
+        known = reference.counted(reference.stacked({label: then[label]}), [label])
+        titles = {number.eq(i): each.title for i, each in categories.items()}
+        counted = Counted(category_bins(own, label, titles, "data"), counts.rows)
+        parts.append(distances(counted, category_bins(known, label, titles, "reference")))
+    names = {title: fresh(f"{title}_result") for title in parts[0][1]}
+    tables = (
+        table.select(current.keys, {names[title]: term for title, term in results.items()})
+        for table, results in parts
+    )
+    return stack(tables), names
