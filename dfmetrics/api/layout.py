@@ -132,7 +132,7 @@ class Layout:
             states = States({name: term for term, name in names.items()}, rows.names)
         except Unmergeable:
             return Planner(self.periods.in_windows(rows), keys), lines
-        table = self.periods.in_windows(states.of_rows(rows, [*keys, *self.periods.columns]))
+        table = self.periods.in_windows(states.of_rows(rows, keys))
         merged = [{title: states.outputs[names[t]] for title, t in line.items()} for line in lines]
         return states.planner(table, keys), merged
 

@@ -7,10 +7,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from dfmetrics.backends.calendar import Length, period_of
+from dfmetrics.backends.calendar import Length, period_start, with_seconds
 from dfmetrics.backends.source import Source
 from dfmetrics.ir.functions import floor, present
-from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.table import T
@@ -33,14 +32,13 @@ class Periods:
     title: str
     start: Column
     every: Length
-    # How many periods a window has. If several, `seconds` is near the start of the row's own.
+    # How many periods a window has.
     span: int = 1
-    seconds: Column | None = None
 
     @property
     def columns(self) -> list[str]:
         """Those that `in_windows` reads."""
-        return [column.name for column in (self.start, self.seconds) if column is not None]
+        return [self.start.name]
 
     def in_windows(self, table: T, calendar: T | None = None) -> T:
         """Each row once for each window that holds it, with `start` that of its last period.
@@ -48,18 +46,22 @@ class Periods:
         A window ends at each period in which `calendar`, or else the table, has a row. Rows with
         no time stay apart.
         """
-        if self.seconds is None:
+        if self.span == 1:
             return table
-        # Rounded, since months differ in length.
-        elapsed = self.seconds.apply(Op.NUMBER) - self.every.origin
-        number, held = floor(elapsed / self.every.seconds + 0.5), table.fresh("period_number")
-        count = {table.fresh("period_rows"): ALL_ROWS.sum(1)}
-        ends = (calendar or table).group(self.columns, count)
+        start, held = self.start.name, table.fresh("period_number")
+        ends = (calendar or table).group([start], {table.fresh("period_rows"): ALL_ROWS.sum(1)})
+        ends, last = self._numbered(ends)
         ends, back = _counted(ends, self.span)
-        ends = ends.where((back < self.span) & (present(self.seconds) | back.eq(0)))
-        windows = ends.select([self.start.name], {held: number - back})
-        rest = [name for name in table.columns if name not in self.columns]
-        return table.select(rest, {held: number}).join(windows, [held])
+        ends = ends.where((back < self.span) & (present(last) | back.eq(0)))
+        windows = ends.select([start], {held: last - back})
+        rest = [name for name in table.columns if name != start]
+        table, own = self._numbered(table)
+        return table.select(rest, {held: own}).join(windows, [held])
+
+    def _numbered(self, table: T) -> tuple[T, Term]:
+        """Periods that follow each other have numbers that do. Months need the rounding."""
+        table, seconds = with_seconds(table, self.start, self.every)
+        return table, floor((seconds - self.every.origin) / self.every.seconds + 0.5)
 
 
 def _counted(table: T, times: int) -> tuple[T, Term]:
@@ -83,11 +85,8 @@ def periods_of(source: Source, time: Any, every: Any, window: Any = None) -> Per
         raise ValueError("dfmetrics: every needs time; pass the column of dates or timestamps")
     length = _length("every", every)
     span = 1 if window is None else _span(length, _length("window", window))
-    start, seconds = period_of(source, time, length)
-    title, column = source.title(time), source.column("time", start)
-    return Periods(
-        title, column, length, span, source.column("time", seconds) if span > 1 else None
-    )
+    start = source.column("time", period_start(source, time, length))
+    return Periods(source.title(time), start, length, span)
 
 
 def _length(argument: str, given: object) -> Length:

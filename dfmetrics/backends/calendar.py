@@ -9,8 +9,10 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from dfmetrics.backends.source import Source
+from dfmetrics.backends.sql.templates import Form
 from dfmetrics.hints import Sql, pl
-from dfmetrics.ir.datatypes import Kind
+from dfmetrics.ir.datatypes import FLOAT, Kind
+from dfmetrics.ir.terms import Column, Option, Term
 
 DAY = 86_400
 # Of the Gregorian calendar, on average.
@@ -78,25 +80,38 @@ _SPELLINGS = {
 }
 
 
-def period_of(source: Source, time: Any, every: Length) -> tuple[Any, Any]:
-    """Expressions for a period's start, and for about that time in seconds, on its own clock."""
-    refusal = ValueError(
-        "dfmetrics: with every, time must hold dates or timestamps; parse or cast it, or group "
-        "steps with by"
-    )
-    dtype = source.column("time", time).dtype
-    if dtype is not None and dtype.kind is not Kind.OTHER:
-        raise refusal
-    if source.engine == "Polars":
-        if (found := _in_polars(source, time, every)) is None:
-            raise refusal
-        return found
-    text = _as_sql(source, time)
-    if source.engine == "duckdb":
-        start = _in_duckdb(text, every)
-        return Sql(start), Sql(f"EPOCH({start})")
-    start, seconds = _in_warehouse(_SPELLINGS[source.engine], text, every)
-    return Sql(start), Sql(seconds)
+def period_start(source: Source, time: Any, every: Length) -> Any:
+    """The engine's expression for the start of the period that holds a time."""
+    dtype, start = source.column("time", time).dtype, None
+    if dtype is None or dtype.kind is Kind.OTHER:
+        if source.engine == "Polars":
+            start = _in_polars(source, time, every)
+        elif source.engine == "duckdb":
+            start = Sql(_in_duckdb(_as_sql(source, time), every))
+        else:
+            start = Sql(_in_warehouse(_SPELLINGS[source.engine], _as_sql(source, time), every))
+    if start is None:
+        raise ValueError(
+            "dfmetrics: with every, time must hold dates or timestamps; parse or cast it, or group "
+            "steps with by"
+        )
+    return start
+
+
+def with_seconds(table: Any, start: Column, every: Length) -> tuple[Any, Term]:
+    """The table, and each period's start in seconds since 1970, on the clock that cut it."""
+    name = table.fresh("period_seconds")
+    if hasattr(table, "dialect"):
+        engine = table.dialect.name
+        seconds = "EPOCH({0})" if engine == "duckdb" else _SPELLINGS[engine].seconds
+        text = table.sql.fill(Form.DOUBLE, seconds.format(start.name))
+        # An option is printed as it stands.
+        return table.add({name: Option(text)}), Column(name, FLOAT)
+    x = pl.col(start.name)
+    if every.unit != "s" and getattr(table.frame.collect_schema()[start.name], "time_zone", None):
+        x = x.dt.replace_time_zone(None)
+    frame = table.frame.with_columns(x.dt.epoch("s").cast(pl.Float64).alias(name))
+    return type(table)(frame, [*table.columns, name], table.names), Column(name, FLOAT)
 
 
 def _as_sql(source: Any, time: Any) -> str:
@@ -108,7 +123,7 @@ def _as_sql(source: Any, time: Any) -> str:
     return str(name)
 
 
-def _in_polars(source: Any, time: Any, every: Length) -> tuple[Any, Any] | None:
+def _in_polars(source: Any, time: Any, every: Length) -> pl.Expr | None:
     from dfmetrics.backends.polars.frames import _expression
 
     x = _expression(time)
@@ -120,16 +135,16 @@ def _in_polars(source: Any, time: Any, every: Length) -> tuple[Any, Any] | None:
         # Elapsed time, so that the hour which a change of clocks repeats is two periods.
         instant = x.dt.convert_time_zone("UTC") if zone else x.cast(pl.Datetime)
         start = instant.dt.truncate(length)
-        return start.dt.convert_time_zone(zone) if zone else start, start.dt.epoch("s")
+        return start.dt.convert_time_zone(zone) if zone else start
     start = (x.dt.replace_time_zone(None) if zone else x).dt.truncate(length)
     if not zone:
-        return start, start.dt.epoch("s")
+        return start
     # Where clocks change at midnight, a day has two of them or none.
     candidates = (
         each.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
         for each in (start, start.dt.offset_by("1h"))
     )
-    return pl.coalesce(candidates), start.dt.epoch("s")
+    return pl.coalesce(candidates)
 
 
 def _in_duckdb(time: str, every: Length) -> str:
@@ -144,14 +159,13 @@ def _in_duckdb(time: str, every: Length) -> str:
     return f"TIME_BUCKET(INTERVAL {size} {unit}, {time}{offset})"
 
 
-def _in_warehouse(spell: _Spellings, time: str, every: Length) -> tuple[str, str]:
+def _in_warehouse(spell: _Spellings, time: str, every: Length) -> str:
     seconds = spell.seconds.format(time)
     if every.unit == "mo":
         day = spell.day.format(f"FLOOR({seconds} / {DAY})")
         month = f"((EXTRACT(YEAR FROM {day}) - 1970) * 12 + EXTRACT(MONTH FROM {day}) - 1)"
         first = f"FLOOR({month} / {every.size}e0) * {every.size}"
-        return spell.month.format(first), f"{first} * {MONTH}"
+        return spell.month.format(first)
     number = f"FLOOR(({seconds} - {every.origin}) / {every.seconds})"
     first = f"({number} * {every.seconds} + {every.origin})"
-    start = spell.time.format(first) if every.unit == "s" else spell.day.format(f"{first} / {DAY}")
-    return start, first
+    return spell.time.format(first) if every.unit == "s" else spell.day.format(f"{first} / {DAY}")

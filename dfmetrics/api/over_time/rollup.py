@@ -196,8 +196,7 @@ class _Reader:
         totals = {column.name: term for column, term in counts.items()}
         for each in restored:
             totals |= each.totals()
-        fine = dict.fromkeys([*keys, *(periods.columns if periods else []), *cells])
-        table = rows.group(list(fine), totals)
+        table = rows.group(keys + cells, totals)
         if periods is not None and periods.span > 1:
             table = periods.in_windows(table, calendar=None if counts else self.rows)
             if not counts:
