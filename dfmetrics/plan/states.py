@@ -14,7 +14,6 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from dfmetrics.ir.functions import coalesce
-from dfmetrics.ir.nodes import rewriter
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, Reducer
 from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.class_table import ClassTable, Confusion, class_table
@@ -23,7 +22,7 @@ from dfmetrics.plan.names import Names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import T
 
-__all__ = ["States", "Unmergeable", "merged", "planner_of"]
+__all__ = ["States", "Unmergeable", "centres_of", "merged", "planner_of"]
 
 
 class States:
@@ -49,17 +48,16 @@ class States:
         self.cells, self.centres, self.totals = merger.cells, merger.centres, merger.totals
         self.squares = merger.squares
 
-    def of_one_cell(self) -> dict[Column, Term]:
-        """The centres and totals, as terms over the rows of one group and cell."""
-        centres = {column: coalesce(mean, 0) for mean, column in self.centres.items()}
-        local = rewriter(centres.get)
-        return centres | {column: local(total.term()) for total, column in self.totals.items()}
-
     def of_rows(self, rows: T, keys: Sequence[str]) -> T:
         """The states of each value of `keys`. Centred moments take a second pass over the rows."""
         rows = rows.add({c.name: term for term, c in self.cells.items() if term is not c})
-        terms = {column.name: term for column, term in self.of_one_cell().items()}
-        return Planner(rows, self._with_cells(keys)).summarise(terms)
+        by = self._with_cells(keys)
+        if self.centres:
+            rows = rows.join(centres_of(rows, by, self.centres), by)
+        # A centre is read back from the rows, since a second sum of them might round otherwise.
+        terms = {column.name: ALL_ROWS.max(column) for column in self.centres.values()}
+        terms |= {column.name: total.term() for total, column in self.totals.items()}
+        return Planner(rows, by).summarise(terms)
 
     def coarser(self, states: T, keys: Sequence[str]) -> T:
         """States for fewer keys, in fewer rows. Those with different centres stay apart."""
@@ -76,6 +74,11 @@ class States:
 
     def _with_cells(self, keys: Sequence[str]) -> list[str]:
         return list(dict.fromkeys([*keys, *(column.name for column in self.cells.values())]))
+
+
+def centres_of(rows: T, keys: Sequence[str], centres: Mapping[Term, Column]) -> T:
+    """Each mean in its column. Where there is none, any centre will do."""
+    return Planner(rows, keys).summarise({c.name: coalesce(mean, 0) for mean, c in centres.items()})
 
 
 def merged(table: T, keys: Sequence[str], reducers: Mapping[Column, Reducer]) -> T:

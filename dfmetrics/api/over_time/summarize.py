@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Unpack, cast, overload
 
-from dfmetrics.api.layout import key_titles, one_row_each
+from dfmetrics.api.layout import key_titles
 from dfmetrics.api.over_time import columns, notation
 from dfmetrics.api.over_time.definitions import Definition, Entry
-from dfmetrics.api.over_time.grid import score_bin
 from dfmetrics.api.over_time.restoring import Restored
 from dfmetrics.api.over_time.statistics import Statistics, keeps_spelling, label_columns
+from dfmetrics.api.over_time.writing import Writer
 from dfmetrics.api.periods import periods_of
 from dfmetrics.api.question import Measure, Question
 from dfmetrics.api.request import Request
@@ -25,17 +25,13 @@ from dfmetrics.formulas.metric import REQUIRED
 from dfmetrics.formulas.options import given
 from dfmetrics.hints import Data, Frame
 from dfmetrics.ir.datatypes import STRING
-from dfmetrics.ir.functions import all_of, indicator, when
-from dfmetrics.ir.labels import is_text, text_key
-from dfmetrics.ir.nodes import Node, Rewrite, rewriter
+from dfmetrics.ir.functions import all_of
+from dfmetrics.ir.labels import is_text
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import ALL_ROWS, Aggregate
 from dfmetrics.ir.terms import FALSE, TRUE, Column, Literal, Term, lift
 from dfmetrics.metrics.catalogue import METRICS
 from dfmetrics.plan.names import Names
-from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import Unmergeable
-from dfmetrics.plan.table import Table
 from dfmetrics.stats.influence import influence
 
 _OF_ROLLUP = ("ci", "window", "overall", "min_size")
@@ -75,8 +71,8 @@ def summarize(data: Data[Frame], metrics: Metrics | None = None, **request: Any)
         )
     rows, keys = question.read(), list(dict.fromkeys(titles.values()))
 
-    writer = _Writer(rows)
-    entries = [writer.add(m.name, measure) for m in question.models for measure in m.measures]
+    writer = Writer(question.source, rows)
+    entries = [_add(writer, m.name, measure) for m in question.models for measure in m.measures]
     for model in question.models:
         used = kept_by([measure.formula() for measure in model.measures])
         writer.add_count(columns.USED, used, {columns.MODEL: model.name})
@@ -102,88 +98,24 @@ def _check_arguments(request: Mapping[str, Any]) -> None:
             )
 
 
-@dataclass
-class _Line:
-    """One row of the summary for each group and cell that has rows. Its terms are aggregates."""
-
-    texts: Mapping[str, str]
-    numbers: Mapping[str, Term]
-    count: Term
-    # The columns that come from the cell's own keys.
-    of_cell: Mapping[str, Term] = field(default_factory=dict)
-
-
-class _Writer:
-    """Gathers the lines of a summary. Those whose cells are the same share a pass over the rows."""
-
-    def __init__(self, rows: Table) -> None:
-        self.rows = rows
-        self.ours = {name: rows.fresh(f"summary_{name[3:]}") for name in columns.ALL}
-        self._lines: dict[tuple[str, ...], list[_Line]] = {}
-        self._added: dict[tuple[str, Term], Column] = {}
-
-    def _column(self, purpose: str, term: Term) -> Column:
-        if (purpose, term) not in self._added:
-            column = self._added[purpose, term] = self.rows.column_for(term, f"own_{purpose}")
-            self.rows = self.rows.add({column.name: term})
-        return self._added[purpose, term]
-
-    def add_count(self, statistic: str, where: Term, texts: Mapping[str, str]) -> None:
-        line = _Line(
-            {columns.STATISTIC: statistic, **texts},
-            {columns.VALUE: ALL_ROWS.sum(1, where)},
-            lift(1),
-        )
-        self._lines.setdefault((), []).append(line)
-
-    def add(self, model: str, measure: Measure) -> Entry:
-        # One column in two roles must not make two statistics one.
-        if len(set(measure.columns.values())) < len(measure.columns):
-            own = {name: self._column(name, column) for name, column in measure.columns.items()}
-            measure = replace(measure, columns=own)
-        formula = measure.formula()
-        level = _ANY_LEVEL if _has_interval(measure, formula) else None
-        try:
-            statistics = Statistics(measure, formula, self.rows.names, level)
-            entry = _entry(model, measure, [*statistics.totals, columns.HAS_NAN])
-            _check_restorable(entry, level)
-        except Unmergeable as error:
-            raise ValueError(
-                f"dfmetrics: {measure.title} cannot be summarised, since no totals of parts give "
-                "that of the whole; use evaluate, with window if you need one"
-            ) from error
-        cells = {
-            name: self._column(
-                name, score_bin(term) if name == columns.BIN and statistics.ranks_scores else term
-            )
-            for name, term in statistics.cells.items()
-        }
-        texts = {columns.MODEL: model, columns.METRIC: measure.title}
-        lines = _lines_of(statistics, formula, texts, _spelt(measure, cells))
-        self._lines.setdefault(tuple(c.name for c in cells.values()), []).extend(lines)
-        return entry
-
-    def table(self, keys: list[str]) -> Table:
-        first, *rest = (self._of_cells(keys, list(c), lines) for c, lines in self._lines.items())
-        return first.stack(*rest) if rest else first
-
-    def _of_cells(self, keys: list[str], cells: list[str], lines: Sequence[_Line]) -> Table:
-        rows, count = self.rows, ALL_ROWS.sum(1)
-        terms = [count, *(x for line in lines for x in (line.count, *line.numbers.values()))]
-        known = {term: rows.column_for(term, "summary_total") for term in dict.fromkeys(terms)}
-        table = Planner(rows, keys + cells).summarise({c.name: term for term, c in known.items()})
-        # Unlike a constant, this is a double in every engine.
-        zero, size = known[count] - known[count], rows.fresh("cell_rows")
-
-        def row(line: _Line) -> dict[str, Term]:
-            values = dict.fromkeys(columns.TEXTS, lift("")) | dict.fromkeys(columns.NUMBERS, zero)
-            values |= {name: lift(text) for name, text in line.texts.items()}
-            values |= {name: known[term] for name, term in line.numbers.items()}
-            values |= {**line.of_cell, columns.VERSION: (zero + columns.FORMAT).apply(Op.INTEGER)}
-            return {self.ours[name]: x for name, x in values.items()} | {size: known[line.count]}
-
-        table = one_row_each(table, keys, list(map(row, lines)))
-        return table.where(Column(size) > 0).select([*keys, *self.ours.values()])
+def _add(writer: Writer, model: str, measure: Measure) -> Entry:
+    # One column in two roles must not make two statistics one.
+    if len(set(measure.columns.values())) < len(measure.columns):
+        own = {name: writer.column(name, column) for name, column in measure.columns.items()}
+        measure = replace(measure, columns=own)
+    formula = measure.formula()
+    level = _ANY_LEVEL if _has_interval(measure, formula) else None
+    try:
+        statistics = Statistics(measure, formula, writer.rows.names, level)
+        entry = _entry(model, measure, [*statistics.totals, columns.HAS_NAN])
+        _check_restorable(entry, level)
+    except Unmergeable as error:
+        raise ValueError(
+            f"dfmetrics: {measure.title} cannot be summarised, since no totals of parts give that "
+            "of the whole; use evaluate, with window if you need one"
+        ) from error
+    writer.add_measure(model, measure, formula, statistics)
+    return entry
 
 
 def _has_interval(measure: Measure, formula: Formula) -> bool:
@@ -193,50 +125,6 @@ def _has_interval(measure: Measure, formula: Formula) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _lines_of(
-    statistics: Statistics, formula: Formula, texts: dict[str, str], of_cell: dict[str, Term]
-) -> Iterator[_Line]:
-    assert formula.rows is not None
-    kept = formula.rows.kept
-
-    def of_kept_rows(node: Node) -> Node | None:
-        if not isinstance(node, Aggregate):
-            return None
-        return node.replace(value=used(node.value), where=kept & node.where)
-
-    used: Rewrite = rewriter(of_kept_rows)
-    terms = {column: used(term) for column, term in statistics.states.of_one_cell().items()}
-    numbers = {name: terms[column] for name, column in statistics.centres.items()}
-    if statistics.ranks_scores:
-        score = statistics.cells[columns.BIN]
-        numbers[columns.LOWEST] = ALL_ROWS.min(score, kept)
-        numbers[columns.HIGHEST] = ALL_ROWS.max(score, kept)
-    count = ALL_ROWS.sum(1, kept)
-    for name, total in statistics.totals.items():
-        value = {columns.VALUE: terms[statistics.states.totals[total]]}
-        has_rows = count if name.startswith("sum") else ALL_ROWS.sum(1, kept & all_of(total.tests))
-        yield _Line(texts | {columns.STATISTIC: name}, numbers | value, has_rows, of_cell)
-    # The same term fails the query on misuse.
-    nan = indicator(formula.screen()[0])
-    yield _Line(
-        texts | {columns.STATISTIC: columns.HAS_NAN}, numbers | {columns.VALUE: nan}, nan, of_cell
-    )
-
-
-def _spelt(measure: Measure, cells: Mapping[str, Column]) -> dict[str, Term]:
-    """Labels as text that is equal where they are one class, and tests as 1 and 0."""
-    labels = label_columns(measure)
-    spelt = [cells[c] for c, name in labels.items() if keeps_spelling(measure, name)]
-    found: dict[str, Term] = dict(cells)
-    for column, name in labels.items():
-        x = cells[column]
-        if keeps_spelling(measure, name):
-            found[column] = text_key(x, spelt[-1] if x is spelt[0] else spelt[0])
-        else:
-            found[column] = when(x, "1", "0")
-    return found
 
 
 def _entry(model: str, measure: Measure, statistics: list[str]) -> Entry:
