@@ -82,7 +82,8 @@ _SPELLINGS = {
 
 def period_start(source: Source, time: Any, every: Length) -> Any:
     """The engine's expression for the start of the period that holds a time."""
-    dtype, start = source.column("time", time).dtype, None
+    dtype = source.column("time", time).dtype
+    start: object = None
     if dtype is None or dtype.kind is Kind.OTHER:
         if source.engine == "Polars":
             start = _in_polars(source, time, every)
