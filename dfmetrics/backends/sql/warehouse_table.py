@@ -31,7 +31,7 @@ class Readings:
     def __init__(self, step: SqlTable) -> None:
         self.step = step
         self.columns: dict[Call, Column] = {}
-        self._labels: set[Term] = set()
+        self._asked: set[Term] = set()
 
     def column_for(self, node: Node) -> Column | None:
         if not (isinstance(node, Call) and (node.op is Op.NUMBER or is_type_test(node))):
@@ -39,9 +39,7 @@ class Readings:
         (x,) = node.operands
         if not (isinstance(x, Column) and x.dtype is None and x.name in self.step.columns):
             return None
-        if node.op is Op.IS_NESTED:
-            # Only labels are tested so, and only they may be dates and the like.
-            self._labels.add(x)
+        self._asked.add(node)
         # Spark settles a test in place at once, and one in a column only after several passes.
         in_place = is_type_test(node) and self.step.dialect.limits_passes
         if not (in_place or node in self.columns):
@@ -49,11 +47,15 @@ class Readings:
         self._write()
         return self.columns.get(node)
 
+    def _must_be_numeric(self, x: Term) -> bool:
+        """Such a column is tested for text alone. A label or a tiebreak may be a date."""
+        return x.apply(Op.IS_TEXT) in self._asked and x.apply(Op.IS_NESTED) not in self._asked
+
     def _write(self) -> None:
         sql, items = self.step.sql, ["*"]
         for term, column in self.columns.items():
             (x,) = term.operands
-            quick = term.op is Op.NUMBER and x not in self._labels
+            quick = term.op is Op.NUMBER and self._must_be_numeric(x)
             quick &= sql.dialect.has(Form.QUICK_NUMBER)
             value = sql.fill(Form.QUICK_NUMBER, sql(x)) if quick else sql(term)
             items.append(f"{value} AS {column.name}")
