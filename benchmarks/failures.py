@@ -83,7 +83,7 @@ def pysubgroup(frame):
 def sliceline(frame):
     from sliceline import Slicefinder
 
-    finder = Slicefinder(alpha=0.95, k=10, max_l=2, min_sup=30, verbose=False)
+    finder = Slicefinder(alpha=0.99, k=10, max_l=2, min_sup=30, verbose=False)
     features, errors = frame.select(FEATURES).to_pandas(), frame["error"].to_numpy()
     # The first fit may compile its code.
     finder.fit(features[:500], errors[:500])
