@@ -85,6 +85,44 @@ CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy(y_true) AS
+  LIST_DISTINCT(
+    CASE
+      WHEN dfmetrics_is_vector(y_true)
+      THEN LIST_TRANSFORM(
+        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+        END
+      )
+      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+    END
+  );
+COMMENT ON MACRO dfmetrics_set_as_accuracy IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy_2(y_pred) AS
+  LIST_DISTINCT(
+    CASE
+      WHEN dfmetrics_is_vector(y_pred)
+      THEN LIST_TRANSFORM(
+        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+        END
+      )
+      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+    END
+  );
+COMMENT ON MACRO dfmetrics_set_as_accuracy_2 IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
   CASE
     WHEN (
@@ -211,6 +249,25 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
   END;
 COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_set_as_micro_precision(labels) AS
+  LIST_DISTINCT(
+    CASE
+      WHEN dfmetrics_is_vector(labels)
+      THEN LIST_TRANSFORM(
+        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
+        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
+          WHEN 'true'
+          THEN '1'
+          WHEN 'false'
+          THEN '0'
+          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
+        END
+      )
+      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+    END
+  );
+COMMENT ON MACRO dfmetrics_set_as_micro_precision IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
   LIST_TRANSFORM(
     dfmetrics_runs(
@@ -219,51 +276,33 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy(y_true)
+                END,
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                ),
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                END,
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  ARRAY_INTERSECT(
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END,
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy(y_true)
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
               )
@@ -285,51 +324,33 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy(y_true)
+                END,
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                ),
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                END,
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  ARRAY_INTERSECT(
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END,
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
+                ARRAY_INTERSECT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy(y_true)
+                  END,
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
               )
@@ -355,31 +376,32 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_mean(
-        CAST(LIST_UNIQUE(
-          CASE
-            WHEN labels IS NOT NULL
-            THEN ARRAY_INTERSECT(
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-            )
-            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-          END
-        ) AS DOUBLE) + CAST(LIST_UNIQUE(
-          CASE
-            WHEN labels IS NOT NULL
-            THEN ARRAY_INTERSECT(
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-            )
-            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-          END
-        ) AS DOUBLE) - 2 * LIST_COUNT(
-          ARRAY_INTERSECT(
-            CASE
-              WHEN labels IS NOT NULL
-              THEN ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+        (
+          (
+            CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                ELSE dfmetrics_set_as_accuracy(y_true)
+              END
+            ) AS DOUBLE) + CAST(LENGTH(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+              END
+            ) AS DOUBLE) - 2 * CAST(LENGTH(
+              ARRAY_INTERSECT(
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy(y_true)
+                END,
+                CASE
+                  WHEN labels IS NOT NULL
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                END
               )
               ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
             END,
@@ -416,38 +438,26 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                ELSE dfmetrics_set_as_accuracy(y_true)
               END
             ) AS DOUBLE) + CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                ELSE dfmetrics_set_as_accuracy_2(y_pred)
               END
             ) AS DOUBLE) - 2 * LIST_COUNT(
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
                 END
               )
             )
@@ -465,38 +475,26 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
               CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy(y_true)
                 END
               ) AS DOUBLE) + CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
                 END
               ) AS DOUBLE) - 2 * LIST_COUNT(
                 ARRAY_INTERSECT(
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy(y_true)
                   END,
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
+                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
                   END
                 )
               )
@@ -525,13 +523,8 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+            CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -550,13 +543,8 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+              CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -579,13 +567,8 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
+            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+            CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -604,13 +587,8 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
+              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -633,13 +611,8 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            2 * LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+            2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+            CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -658,13 +631,8 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              2 * LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+              2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -687,24 +655,9 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ) + (
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              )
+            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) + (
+              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE)
             )
           ),
           0
@@ -724,24 +677,9 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ) + (
-                CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-                  ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  )
-                )
+              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
+              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) + (
+                CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE)
               )
             ),
             0

@@ -263,12 +263,16 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
 COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_names(given) AS
-  CASE WHEN TYPEOF(given) = 'VARCHAR' THEN [CAST(given AS VARCHAR)] ELSE COALESCE(CAST(given AS VARCHAR[]), []) END;
+  CASE
+    WHEN TYPEOF(given) = 'VARCHAR' THEN [CAST(given AS VARCHAR)]
+    ELSE COALESCE(CAST(given AS VARCHAR[]), [])
+  END;
 COMMENT ON MACRO dfmetrics_names IS 'A list of names, one name or NULL, as a list. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_group_column(group_type, name) AS
   CASE
-    WHEN CONTAINS(LOWER(REPLACE(group_type, '"', '')), ', ' || LOWER(REPLACE(name, '"', '')) || ' ') THEN name
+    WHEN CONTAINS(LOWER(REPLACE(group_type, '"', '')), ', ' || LOWER(REPLACE(name, '"', '')) || ' ')
+    THEN name
     ELSE 'dfmetrics: unknown group_by column ' || name || '; name a column of the table'
   END;
 COMMENT ON MACRO dfmetrics_group_column IS 'A name that the struct of the groups has, or else a message for DuckDB to quote in its error. [dfmetrics format 2]';
@@ -288,13 +292,17 @@ COMMENT ON MACRO dfmetrics_glue IS 'The texts of a list, one after the other. [d
 
 CREATE OR REPLACE MACRO dfmetrics_read_keys(names) AS
   dfmetrics_glue([
-    FORMAT('dfmetrics_input(STRUCT_EXTRACT(group_key, dfmetrics_group_column(TYPEOF(group_key), {}))) AS key_{}, ', dfmetrics_literal(name), place)
+    FORMAT(
+      'dfmetrics_input(STRUCT_EXTRACT(group_key, dfmetrics_group_column(TYPEOF(group_key), {})))',
+      dfmetrics_literal(name)
+    ) || ' AS key_' || place || ', '
     FOR name, place IN names
   ]);
 COMMENT ON MACRO dfmetrics_read_keys IS 'SQL that selects each column of group_by, and fails on an unknown one. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_with_groups(group_by, query) AS
-  'WITH dm_given AS (SELECT ' || dfmetrics_read_keys(dfmetrics_names(group_by)) || '* FROM dfmetrics_values) FROM (' || query || ')';
+  'WITH dm_given AS (SELECT ' || dfmetrics_read_keys(dfmetrics_names(group_by))
+  || '* FROM dfmetrics_values) FROM (' || query || ')';
 COMMENT ON MACRO dfmetrics_with_groups IS 'A query that reads dm_given, once the names in group_by are checked. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO confusion_matrix(source, y_true, y_pred, group_by := [], weight := 1) AS TABLE

@@ -162,9 +162,9 @@ def test_columns_may_have_the_names_inside_the_macros(macros):
                 + sum(list_ap({0}, [0.8]) + manhattan_distance({0}, [0, 1]))
             FROM (SELECT {0} AS y, {0}_list FROM t) AS u(y, {0}))
         FROM t AS outer_rows"""
-    wanted = macros.sql(query.format("plain")).fetchall()
+    wanted = macros.execute(query.format("plain")).fetchall()
     for name in sorted(names - {"y"}):
-        assert macros.sql(query.format(name)).fetchall() == wanted, name
+        assert macros.execute(query.format(name)).fetchall() == wanted, name
 
 
 def signatures(con):
@@ -175,7 +175,7 @@ def signatures(con):
 
 def views(con):
     names = con.sql("SELECT view_name FROM duckdb_views() WHERE NOT internal").fetchall()
-    return {name: con.table(name).fetchall() for (name,) in names}
+    return {name: con.execute(f"FROM {name}").fetchall() for (name,) in names}
 
 
 @pytest.mark.parametrize("packed", sorted(ROOT.glob("tests/stored/*.xz")), ids=lambda p: p.stem)

@@ -9,12 +9,16 @@
 -- DuckDB binds a lambda's body twice, so each level of nesting doubles the time that a call takes.
 
 CREATE OR REPLACE MACRO dfmetrics_names(given) AS
-  CASE WHEN TYPEOF(given) = 'VARCHAR' THEN [CAST(given AS VARCHAR)] ELSE COALESCE(CAST(given AS VARCHAR[]), []) END;
+  CASE
+    WHEN TYPEOF(given) = 'VARCHAR' THEN [CAST(given AS VARCHAR)]
+    ELSE COALESCE(CAST(given AS VARCHAR[]), [])
+  END;
 COMMENT ON MACRO dfmetrics_names IS 'A list of names, one name or NULL, as a list.';
 
 CREATE OR REPLACE MACRO dfmetrics_group_column(group_type, name) AS
   CASE
-    WHEN CONTAINS(LOWER(REPLACE(group_type, '"', '')), ', ' || LOWER(REPLACE(name, '"', '')) || ' ') THEN name
+    WHEN CONTAINS(LOWER(REPLACE(group_type, '"', '')), ', ' || LOWER(REPLACE(name, '"', '')) || ' ')
+    THEN name
     ELSE 'dfmetrics: unknown group_by column ' || name || '; name a column of the table'
   END;
 COMMENT ON MACRO dfmetrics_group_column IS 'A name that the struct of the groups has, or else a message for DuckDB to quote in its error.';
@@ -75,13 +79,17 @@ COMMENT ON MACRO dfmetrics_glue IS 'The texts of a list, one after the other.';
 
 CREATE OR REPLACE MACRO dfmetrics_read_keys(names) AS
   dfmetrics_glue([
-    FORMAT('dfmetrics_input(STRUCT_EXTRACT(group_key, dfmetrics_group_column(TYPEOF(group_key), {}))) AS key_{}, ', dfmetrics_literal(name), place)
+    FORMAT(
+      'dfmetrics_input(STRUCT_EXTRACT(group_key, dfmetrics_group_column(TYPEOF(group_key), {})))',
+      dfmetrics_literal(name)
+    ) || ' AS key_' || place || ', '
     FOR name, place IN names
   ]);
 COMMENT ON MACRO dfmetrics_read_keys IS 'SQL that selects each column of group_by, and fails on an unknown one.';
 
 CREATE OR REPLACE MACRO dfmetrics_with_groups(group_by, query) AS
-  'WITH dm_given AS (SELECT ' || dfmetrics_read_keys(dfmetrics_names(group_by)) || '* FROM dfmetrics_values) FROM (' || query || ')';
+  'WITH dm_given AS (SELECT ' || dfmetrics_read_keys(dfmetrics_names(group_by))
+  || '* FROM dfmetrics_values) FROM (' || query || ')';
 COMMENT ON MACRO dfmetrics_with_groups IS 'A query that reads dm_given, once the names in group_by are checked.';
 
 CREATE OR REPLACE MACRO dfmetrics_grouped(sql, keys) AS
@@ -95,7 +103,10 @@ COMMENT ON MACRO dfmetrics_grouped IS 'A plan for groups that have these keys.';
 
 CREATE OR REPLACE MACRO dfmetrics_titles(metrics) AS
   LIST_TRANSFORM([FLATTEN([
-    [TRIM(REGEXP_REPLACE(text, '@[0-9,]+', '@' || k)) FOR k IN STRING_SPLIT(REGEXP_EXTRACT(text, '@([0-9,]+)', 1), ',')]
+    [
+      TRIM(REGEXP_REPLACE(text, '@[0-9,]+', '@' || k))
+      FOR k IN STRING_SPLIT(REGEXP_EXTRACT(text, '@([0-9,]+)', 1), ',')
+    ]
     FOR text IN [COALESCE(name, '') FOR name IN dfmetrics_names(metrics)]
   ])], LAMBDA titles: LIST_FILTER(titles, LAMBDA title, place: LIST_POSITION(titles, title) = place))[1];
 COMMENT ON MACRO dfmetrics_titles IS 'Each metric that a call names, once. ndcg@5,10 names two.';
@@ -103,7 +114,9 @@ COMMENT ON MACRO dfmetrics_titles IS 'Each metric that a call names, once. ndcg@
 CREATE OR REPLACE MACRO dfmetrics_options(text, metric) AS [
   CASE
     WHEN NOT LIST_CONTAINS(STRING_SPLIT(metric['options'], ' '), REGEXP_EXTRACT(option, '\w+'))
-    THEN ERROR(FORMAT('dfmetrics: {} has no option {}; leave it out', metric['name'], REGEXP_EXTRACT(option, '\w+')))
+    THEN ERROR(FORMAT(
+      'dfmetrics: {} has no option {}; leave it out', metric['name'], REGEXP_EXTRACT(option, '\w+')
+    ))
     WHEN REGEXP_MATCHES(option, '(?i)=(true|false|none|null)$')
     THEN REGEXP_REPLACE(option, '(?i)=none$', '=NULL')
     ELSE REGEXP_REPLACE(option, '=([A-Za-z_]\w*)$', '=''\1''')
@@ -115,7 +128,10 @@ COMMENT ON MACRO dfmetrics_options IS 'The options in the spelling of a metric, 
 CREATE OR REPLACE MACRO dfmetrics_entries(titles, catalogue) AS [
   CASE
     WHEN found['name'] = ''
-    THEN ERROR(FORMAT('dfmetrics: cannot read the metric {}; write it like mae, ndcg@10 or pinball_loss(alpha=0.9)', found['title']))
+    THEN ERROR(FORMAT(
+      'dfmetrics: cannot read the metric {}; write it like mae, ndcg@10 or pinball_loss(alpha=0.9)',
+      found['title']
+    ))
     WHEN found['metric'] IS NULL
     THEN ERROR(FORMAT('dfmetrics: unknown metric {}; did you mean {}?', found['name'], LIST_MAX([
       (JARO_WINKLER_SIMILARITY(known['name'], LOWER(found['name'])), known['name']) FOR known IN catalogue
@@ -158,22 +174,26 @@ COMMENT ON MACRO dfmetrics_requests IS 'Entries with all the options that they a
 CREATE OR REPLACE MACRO dfmetrics_refusal(requests, call) AS
   CASE
     WHEN LEN(requests) = 0 THEN 'metrics is empty; name a metric'
-    WHEN call['stage'] <> 'estimates' AND (call['ci'] > 0 AND call['ci'] < 1) IS NOT TRUE THEN 'ci must be in (0, 1)'
+    WHEN call['stage'] <> 'estimates' AND (call['ci'] > 0 AND call['ci'] < 1) IS NOT TRUE
+    THEN 'ci must be in (0, 1)'
     WHEN dfmetrics_plan(call, 'adjust: ' || call['adjust']) = ''
     THEN 'adjust must be <<adjustments>>'
     WHEN LIST_UNIQUE([NULLIF(request['meaning'], '') FOR request IN requests]) > 1
     THEN 'these metrics each need a scale of their own; evaluate them apart'
     ELSE LIST_ANY_VALUE([
       request['title'] || CASE
-        WHEN call['stage'] = 'tests' AND request['prediction'] = '' THEN ' reads no model; use evaluate'
+        WHEN call['stage'] = 'tests' AND request['prediction'] = ''
+        THEN ' reads no model; use evaluate'
         WHEN call['stage'] = 'tests' AND request['prediction'] LIKE '% %'
         THEN ' reads two columns of each model, which compare cannot name; use dfmetrics.compare in Python'
         WHEN request['thresholded'] AND LIST_HAS_ANY(request['given'], ['pos_label', 'labels'])
-        THEN ' takes no pos_label or labels with a threshold in SQL; write y_true as a test, such as y = ''spam'''
+        THEN ' takes no pos_label or labels with a threshold in SQL;'
+          || ' write y_true as a test, such as y = ''spam'''
         WHEN call['per_unit'] AND request['unsound'] = 'struct' THEN ' is not one number; leave out per'
         WHEN call['stage'] = 'estimates' OR call['per_unit'] THEN NULL
         WHEN request['unsound'] = 'query' THEN ' has an interval over queries; pass query'
-        WHEN request['unsound'] IN ('always', 'struct') OR LIST_HAS_ANY(request['given'], STRING_SPLIT(request['unsound'], ' '))
+        WHEN request['unsound'] IN ('always', 'struct')
+          OR LIST_HAS_ANY(request['given'], STRING_SPLIT(request['unsound'], ' '))
         THEN ' has no sound interval; evaluate it without ci, or pass per'
       END
       FOR request IN requests
@@ -184,7 +204,9 @@ COMMENT ON MACRO dfmetrics_refusal IS 'Why a call cannot be answered, or NULL.';
 CREATE OR REPLACE MACRO dfmetrics_part(request, call, stage, input) AS {
   'reads': CASE
     WHEN request['thresholded'] OR request['prelude'] = 'row scores'
-    THEN dfmetrics_then(input, dfmetrics_excerpt(dfmetrics_plan(call, request['prelude'] || ': ' || stage), [request['name']]))
+    THEN dfmetrics_then(input, dfmetrics_excerpt(
+      dfmetrics_plan(call, request['prelude'] || ': ' || stage), [request['name']]
+    ))
     ELSE input
   END,
   'plan': FORMAT('{}: {}, {}', request['plan'], stage, call['rows']),
@@ -197,8 +219,10 @@ CREATE OR REPLACE MACRO dfmetrics_unit_lines(requests, call) AS
     [
       {
         'part': dfmetrics_part(request, call, 'estimates', CASE
-          WHEN model = '' THEN 'FROM dm_rows' ELSE FORMAT(
-            'SELECT * REPLACE (CASE WHEN baseline IS NOT NULL AND challenger IS NOT NULL THEN weight END AS weight), {} AS {} FROM dm_rows',
+          WHEN model = '' THEN 'FROM dm_rows'
+          ELSE FORMAT(
+            'SELECT * REPLACE (CASE WHEN baseline IS NOT NULL AND challenger IS NOT NULL'
+            || ' THEN weight END AS weight), {} AS {} FROM dm_rows',
             model, IF(request['thresholded'], 'y_score', request['prediction'])
           )
         END),
@@ -217,7 +241,8 @@ CREATE OR REPLACE MACRO dfmetrics_lines(requests, call) AS [
       'reads': CASE
         WHEN call['stage'] <> 'tests' THEN FORMAT('SELECT *, value AS score FROM unit_{}', place)
         ELSE FORMAT(
-          'SELECT a.*, a.value AS baseline, b.value AS challenger FROM unit_{} AS a JOIN unit_{} AS b ON a.place IS NOT DISTINCT FROM b.place',
+          'SELECT a.*, a.value AS baseline, b.value AS challenger'
+          || ' FROM unit_{} AS a JOIN unit_{} AS b ON a.place IS NOT DISTINCT FROM b.place',
           2 * place - 1, 2 * place
         )
       END,
@@ -240,7 +265,8 @@ CREATE OR REPLACE MACRO dfmetrics_steps(prefix, all_lines, call) AS
     -- The first line that has a part runs it for all that do.
     CASE WHEN line['first'] < place THEN '' ELSE FORMAT(', {}_part_{} AS ({})', prefix, place, dfmetrics_fill(
       dfmetrics_then(line['part']['reads'], dfmetrics_excerpt(
-        dfmetrics_plan(call, line['part']['plan']), [other['result'] FOR other IN lines IF other['part'] = line['part']]
+        dfmetrics_plan(call, line['part']['plan']),
+        [other['result'] FOR other IN lines IF other['part'] = line['part']]
       )),
       line['part']['assignments']
     )) END
@@ -285,7 +311,9 @@ CREATE OR REPLACE MACRO dfmetrics_evaluation(requests, call) AS
   || ' SELECT ${named_keys=} model, line_0.n, line_0.n_dropped'
   || dfmetrics_glue([
     FORMAT(', line_{0}.value AS "{1}"', place, request['title'])
-    || IF(call['stage'] = 'estimates', '', FORMAT(', line_{0}.low AS "{1}_low", line_{0}.high AS "{1}_high"', place, request['title']))
+    || IF(call['stage'] = 'estimates', '', FORMAT(
+      ', line_{0}.low AS "{1}_low", line_{0}.high AS "{1}_high"', place, request['title']
+    ))
     FOR request, place IN requests
   ])
   || ' FROM ' || dfmetrics_side_by_side('line', 0, LEN(requests));
@@ -316,7 +344,8 @@ COMMENT ON MACRO dfmetrics_checks IS 'Conditions that fail on a mistake which sh
 CREATE OR REPLACE MACRO dfmetrics_query(requests, call, keys) AS
   'WITH ' || dfmetrics_excerpt(
     dfmetrics_plan(call, 'input: ' || call['stage']),
-    FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests]) || [IF(call['has_threshold'], 'y_score', 'nothing')]
+    FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests])
+    || [IF(call['has_threshold'], 'y_score', 'nothing')]
   )
   || CASE
     WHEN NOT call['per_unit'] THEN ''
@@ -332,7 +361,11 @@ CREATE OR REPLACE MACRO dfmetrics_key_assignments(names) AS [
   'read_keys=' || dfmetrics_read_keys(names),
   -- The cast gives a key its name back.
   'named_keys=' || dfmetrics_glue([
-    FORMAT('UNNEST(CAST_TO_TYPE(ROW(line_0.key_{}), (SELECT STRUCT_PACK(*COLUMNS([{}])) FROM dfmetrics_empty))), ', place, dfmetrics_literal(name))
+    FORMAT(
+      'UNNEST(CAST_TO_TYPE(ROW(line_0.key_{}),'
+      || ' (SELECT STRUCT_PACK(*COLUMNS([{}])) FROM dfmetrics_empty))), ',
+      place, dfmetrics_literal(name)
+    )
     FOR name, place IN names
   ])
 ];

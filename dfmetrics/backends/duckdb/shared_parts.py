@@ -13,14 +13,15 @@ from dfmetrics import passes
 from dfmetrics.backends.duckdb.macro_stages import MacroPrinter
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.metric import Metric
-from dfmetrics.ir.analysis import conjuncts, resolve_shortcuts, unchained
-from dfmetrics.ir.nodes import outermost, substitute
+from dfmetrics.ir.analysis import conjuncts, reads_item, resolve_shortcuts, unchained
+from dfmetrics.ir.nodes import everywhere, outermost, substitute
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import Aggregate, Classes, Order
 from dfmetrics.ir.terms import NULL, Call, Column, Literal, Misuse, Option, Term
 
 _DOCS = {
     "screen": "Fails on misused columns, and tells whether a row that is used holds NaN.",
+    "set": "The distinct labels in a row's list.",
     "used": "Whether the metric uses a row.",
     "defined": "Whether the metric is defined for a group.",
     "order": "The rows of a group as a sorted list.",
@@ -31,8 +32,10 @@ _DOCS = {
 _WORTH_A_MACRO = 200
 
 
-def _tests(formula: Formula, value: Term) -> Iterator[tuple[str, Term]]:
-    """The tests for a row that is used, and for a group whose value is defined."""
+def _named_parts(formula: Formula, value: Term) -> Iterator[tuple[str, Term]]:
+    """Sets of labels, and the tests for a row that is used and a group that has a value."""
+    sets = (each for each in everywhere(Call, value) if each.op is Op.DISTINCT)
+    yield from (("set", each) for each in sets if not reads_item(each))
     if formula.rows is not None:
         yield from (("used", test) for test in conjuncts(formula.rows.kept))
         while isinstance(value, Call) and value.op is Op.WHEN and value.operands[-1] is NULL:
@@ -49,15 +52,15 @@ class SharedParts:
         self._names: dict[str, str] = {}
 
     def calls(self, metric: Metric, formula: Formula, first_branches: str) -> dict[Term, str]:
-        """The call that stands for each of a formula's checks and long tests."""
+        """The call that stands for each of a formula's checks and long parts."""
         calls = {
             check: self.of(metric, option, MacroPrinter()(check))
             for option, check in formula.option_checks().items()
         }
         value = resolve_shortcuts(formula.value, builtins=True)
-        for kind, test in _tests(formula, value):
-            if len(text := MacroPrinter(calls)(test)) > _WORTH_A_MACRO:
-                calls[test] = self.of(metric, kind, text)
+        for kind, part in _named_parts(formula, value):
+            if len(text := MacroPrinter(calls)(part)) > _WORTH_A_MACRO:
+                calls[part] = self.of(metric, kind, text)
 
         screen, _ = formula.screen(value)
         sql, (misuses, holds_nan) = MacroPrinter(calls), unchained(screen)
