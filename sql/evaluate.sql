@@ -108,7 +108,25 @@ COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of
 CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
   LIST_TRANSFORM(
     [
-      {'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0)))), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
+      {'relevant': LIST_DISTINCT(
+        CASE
+          WHEN TYPEOF(ranked) = TYPEOF(relevant)
+          THEN CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))
+          ELSE COALESCE(
+            TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))),
+            CAST_TO_TYPE(
+              LIST_TRANSFORM(
+                relevant,
+                LAMBDA dm_id : CASE
+                  WHEN TRY_CAST(dm_id AS INT128) BETWEEN TRY_CAST(LIST_MIN(ranked) AS INT128) AND TRY_CAST(LIST_MAX(ranked) AS INT128)
+                  THEN dm_id
+                END
+              ),
+              LIST_RESIZE(ranked, 0)
+            )
+          )
+        END
+      ), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
     ],
     LAMBDA q : main.LIST_SORT(
       LIST_FILTER(

@@ -664,44 +664,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy(y_true) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(y_true)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_accuracy IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
-CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy_2(y_pred) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(y_pred)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_accuracy_2 IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
   CASE
     WHEN (
@@ -828,25 +790,6 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
   END;
 COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_set_as_micro_precision(labels) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(labels)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_micro_precision IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
@@ -896,33 +839,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy(y_true)
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                  END
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
               )
@@ -944,33 +905,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy(y_true)
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                  END
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
               )
@@ -1522,9 +1501,12 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_mean(
-        (
-          CAST(CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) = 0 AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
-        )
+        CAST(CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+          ARRAY_INTERSECT(
+            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+          )
+        ) = 0 AS DOUBLE)
       )
     END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1546,8 +1528,13 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       ELSE dfmetrics_div(
         dfmetrics_sum(
           CASE
-            WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CAST(CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) = 0 AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+            WHEN TRY_CAST(weight AS DOUBLE) <> 0
+            THEN CAST(CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ) = 0 AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -1584,11 +1571,14 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_mean(
-        (
-          CAST(NOT (
-            CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) = 0
-          ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
-        )
+        CAST(NOT (
+          CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+            ARRAY_INTERSECT(
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+            )
+          ) = 0
+        ) AS DOUBLE)
       )
     END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1612,7 +1602,12 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
             THEN CAST(NOT (
-              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) = 0
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ) = 0
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
         ),
@@ -1653,21 +1648,25 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
-          (
-            CAST(LENGTH(
-              ARRAY_INTERSECT(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END
-              )
-            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          LIST_COUNT(
+            ARRAY_INTERSECT(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+              END,
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              END
+            )
           )
         ),
         dfmetrics_sum(
@@ -1675,8 +1674,11 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
           )
@@ -1725,13 +1727,19 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1747,13 +1755,19 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1765,8 +1779,11 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -1817,21 +1834,25 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         dfmetrics_sum(
-          (
-            CAST(LENGTH(
-              ARRAY_INTERSECT(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END
-              )
-            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          LIST_COUNT(
+            ARRAY_INTERSECT(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+              END,
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              END
+            )
           )
         ),
         dfmetrics_sum(
@@ -1839,8 +1860,11 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
           )
@@ -1889,13 +1913,19 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1911,13 +1941,19 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1929,8 +1965,11 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -1981,21 +2020,25 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_div(
         2 * dfmetrics_sum(
-          (
-            CAST(LENGTH(
-              ARRAY_INTERSECT(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END
-              )
-            ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+          LIST_COUNT(
+            ARRAY_INTERSECT(
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+              END,
+              CASE
+                WHEN labels IS NOT NULL
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              END
+            )
           )
         ),
         dfmetrics_sum(
@@ -2003,8 +2046,11 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
           )
@@ -2013,8 +2059,11 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
           )
@@ -2069,13 +2118,19 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -2091,13 +2146,19 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -2109,8 +2170,11 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -2120,8 +2184,11 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END

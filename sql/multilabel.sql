@@ -85,44 +85,6 @@ CREATE OR REPLACE MACRO dfmetrics_must_not_be_negative(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_not_be_negative IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy(y_true) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(y_true)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_accuracy IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
-CREATE OR REPLACE MACRO dfmetrics_set_as_accuracy_2(y_pred) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(y_pred)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_accuracy_2 IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_must_hold_a_list(x, name, used) AS
   CASE
     WHEN (
@@ -249,25 +211,6 @@ CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
   END;
 COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_set_as_micro_precision(labels) AS
-  LIST_DISTINCT(
-    CASE
-      WHEN dfmetrics_is_vector(labels)
-      THEN LIST_TRANSFORM(
-        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END,
-        LAMBDA dm_item, dm_index : CASE LOWER(dm_item)
-          WHEN 'true'
-          THEN '1'
-          WHEN 'false'
-          THEN '0'
-          ELSE REGEXP_REPLACE(dm_item, '[.]0+$', '')
-        END
-      )
-      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-    END
-  );
-COMMENT ON MACRO dfmetrics_set_as_micro_precision IS 'The distinct labels in a row''s list. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
   LIST_TRANSFORM(
     dfmetrics_runs(
@@ -276,33 +219,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy(y_true)
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                  END
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
               )
@@ -324,33 +285,51 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
           ARRAY_AGG(
             LIST_CONCAT(
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END,
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  END
+                ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
               ),
               LIST_TRANSFORM(
-                ARRAY_INTERSECT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy(y_true)
-                  END,
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                  END
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                      )
+                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    END
+                  )
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
               )
@@ -376,32 +355,31 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_mean(
-        (
-          (
-            CAST(LENGTH(
-              CASE
-                WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
-              END
-            ) AS DOUBLE) + CAST(LENGTH(
-              CASE
-                WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
-              END
-            ) AS DOUBLE) - 2 * CAST(LENGTH(
-              ARRAY_INTERSECT(
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
-                END,
-                CASE
-                  WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
-                END
+        CAST(LIST_UNIQUE(
+          CASE
+            WHEN labels IS NOT NULL
+            THEN ARRAY_INTERSECT(
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+            )
+            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+          END
+        ) AS DOUBLE) + CAST(LIST_UNIQUE(
+          CASE
+            WHEN labels IS NOT NULL
+            THEN ARRAY_INTERSECT(
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+            )
+            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+          END
+        ) AS DOUBLE) - 2 * LIST_COUNT(
+          ARRAY_INTERSECT(
+            CASE
+              WHEN labels IS NOT NULL
+              THEN ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
               )
               ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
             END,
@@ -438,26 +416,38 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy(y_true)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
               END
             ) AS DOUBLE) + CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                THEN ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                )
+                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
               END
             ) AS DOUBLE) - 2 * LIST_COUNT(
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               )
             )
@@ -475,26 +465,38 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
               CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy(y_true)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                 END
               ) AS DOUBLE) + CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                  ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                  THEN ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                  )
+                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                 END
               ) AS DOUBLE) - 2 * LIST_COUNT(
                 ARRAY_INTERSECT(
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy(y_true)
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
                   END,
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(dfmetrics_set_as_accuracy_2(y_pred), dfmetrics_set_as_micro_precision(labels))
-                    ELSE dfmetrics_set_as_accuracy_2(y_pred)
+                    THEN ARRAY_INTERSECT(
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                    )
+                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
                   END
                 )
               )
@@ -523,8 +525,13 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-            CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
+            LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -543,8 +550,13 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-              CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
+              LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -567,8 +579,13 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-            CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE)
+            LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -587,8 +604,13 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE)
+              LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -611,8 +633,13 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-            CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
+            2 * LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ),
+            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -631,8 +658,13 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE)
+              2 * LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ),
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -655,9 +687,24 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
       (
         COALESCE(
           dfmetrics_div(
-            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-            CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) + (
-              CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE)
+            LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ),
+            LIST_COUNT(
+              ARRAY_INTERSECT(
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              )
+            ) + (
+              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              )
             )
           ),
           0
@@ -677,9 +724,24 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE),
-              CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE) + (
-                CAST(LENGTH(dfmetrics_set_as_accuracy(y_true)) AS DOUBLE) + CAST(LENGTH(dfmetrics_set_as_accuracy_2(y_pred)) AS DOUBLE) - 2 * CAST(LENGTH(ARRAY_INTERSECT(dfmetrics_set_as_accuracy(y_true), dfmetrics_set_as_accuracy_2(y_pred))) AS DOUBLE)
+              LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ),
+              LIST_COUNT(
+                ARRAY_INTERSECT(
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                )
+              ) + (
+                CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
+                  ARRAY_INTERSECT(
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  )
+                )
               )
             ),
             0

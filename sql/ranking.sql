@@ -82,7 +82,25 @@ COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of
 CREATE OR REPLACE MACRO dfmetrics_hit_ranks(ranked, relevant, k) AS
   LIST_TRANSFORM(
     [
-      {'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0)))), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
+      {'relevant': LIST_DISTINCT(
+        CASE
+          WHEN TYPEOF(ranked) = TYPEOF(relevant)
+          THEN CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))
+          ELSE COALESCE(
+            TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(ranked, 0))),
+            CAST_TO_TYPE(
+              LIST_TRANSFORM(
+                relevant,
+                LAMBDA dm_id : CASE
+                  WHEN TRY_CAST(dm_id AS INT128) BETWEEN TRY_CAST(LIST_MIN(ranked) AS INT128) AND TRY_CAST(LIST_MAX(ranked) AS INT128)
+                  THEN dm_id
+                END
+              ),
+              LIST_RESIZE(ranked, 0)
+            )
+          )
+        END
+      ), 'ranked': LIST_RESIZE(ranked, CAST(LEAST(k, LENGTH(ranked)) AS BIGINT))}
     ],
     LAMBDA q : main.LIST_SORT(
       LIST_FILTER(
@@ -2474,13 +2492,45 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
                   WHEN dfmetrics_is_text(ranked[1]) = dfmetrics_is_text(relevant[1])
                   AND dfmetrics_is_integer(ranked[1]) = dfmetrics_is_integer(relevant[1])
                   THEN LIST_TRANSFORM(
-                    TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(dfmetrics_input(ranked), 0))),
+                    CASE
+                      WHEN TYPEOF(dfmetrics_input(ranked)) = TYPEOF(relevant)
+                      THEN CAST_TO_TYPE(relevant, LIST_RESIZE(dfmetrics_input(ranked), 0))
+                      ELSE COALESCE(
+                        TRY(CAST_TO_TYPE(relevant, LIST_RESIZE(dfmetrics_input(ranked), 0))),
+                        CAST_TO_TYPE(
+                          LIST_TRANSFORM(
+                            relevant,
+                            LAMBDA dm_id : CASE
+                              WHEN TRY_CAST(dm_id AS INT128) BETWEEN TRY_CAST(LIST_MIN(dfmetrics_input(ranked)) AS INT128) AND TRY_CAST(LIST_MAX(dfmetrics_input(ranked)) AS INT128)
+                              THEN dm_id
+                            END
+                          ),
+                          LIST_RESIZE(dfmetrics_input(ranked), 0)
+                        )
+                      )
+                    END,
                     LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_input(ranked), dm_id) AS DOUBLE)
                   )
                   ELSE LIST_TRANSFORM(
-                    TRY(
-                      CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_input(dfmetrics_spellings(ranked)), 0))
-                    ),
+                    CASE
+                      WHEN TYPEOF(dfmetrics_input(dfmetrics_spellings(ranked))) = TYPEOF(dfmetrics_spellings(relevant))
+                      THEN CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_input(dfmetrics_spellings(ranked)), 0))
+                      ELSE COALESCE(
+                        TRY(
+                          CAST_TO_TYPE(dfmetrics_spellings(relevant), LIST_RESIZE(dfmetrics_input(dfmetrics_spellings(ranked)), 0))
+                        ),
+                        CAST_TO_TYPE(
+                          LIST_TRANSFORM(
+                            dfmetrics_spellings(relevant),
+                            LAMBDA dm_id : CASE
+                              WHEN TRY_CAST(dm_id AS INT128) BETWEEN TRY_CAST(LIST_MIN(dfmetrics_input(dfmetrics_spellings(ranked))) AS INT128) AND TRY_CAST(LIST_MAX(dfmetrics_input(dfmetrics_spellings(ranked))) AS INT128)
+                              THEN dm_id
+                            END
+                          ),
+                          LIST_RESIZE(dfmetrics_input(dfmetrics_spellings(ranked)), 0)
+                        )
+                      )
+                    END,
                     LAMBDA dm_id : CAST(LIST_POSITION(dfmetrics_input(dfmetrics_spellings(ranked)), dm_id) AS DOUBLE)
                   )
                 END,

@@ -126,7 +126,7 @@ def by_bytes():
     [
         (UNFRIENDLY, "VARCHAR"),
         ({}, "VARCHAR COLLATE NOCASE.NOACCENT"),
-        ({"default_collation": "de", "disabled_optimizers": "expression_rewriter"}, ENUM),
+        ({"default_collation": "de"}, ENUM),
     ],
     ids=["settings", "collated columns", "enums"],
 )

@@ -257,6 +257,11 @@ def test_query_ids_of_two_types_match_by_their_spelling(macros, judged, retrieve
     assert macros.sql(query).fetchall() == [(shown, 0.5)]
 
 
+def test_an_id_too_wide_for_the_ranked_list_spoils_no_other(macros):
+    query = "SELECT list_recall_at_k([1, 2]::INT[], [2, 5000000000]), list_ap([1, 2]::INT[2], [2])"
+    assert macros.sql(query).fetchall() == [(0.5, 0.5)]
+
+
 @define.metric(low=None, high=None, better="higher")
 def mae(y_true: define.Number, y_pred: define.Number):
     """Not the built-in one."""

@@ -19,6 +19,17 @@ def list_sort(items: str, direction: str = "ASC") -> str:
     return f"main.LIST_SORT({items}, '{direction}', 'NULLS LAST')"
 
 
+# The relevant ids in the type of the ranked ones. If one does not fit, those outside their range
+# are made NULL first. TRY is slow, so it is left out where the types are the same.
+_IN_RANGE = (
+    "LIST_TRANSFORM({1}, LAMBDA dm_id: CASE WHEN TRY_CAST(dm_id AS HUGEINT) BETWEEN"
+    " TRY_CAST(LIST_MIN({0}) AS HUGEINT) AND TRY_CAST(LIST_MAX({0}) AS HUGEINT) THEN dm_id END)"
+)
+_LIKE_RANKED = (
+    "CASE WHEN TYPEOF({0}) = TYPEOF({1}) THEN CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0))"
+    " ELSE COALESCE(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0))),"
+    f" CAST_TO_TYPE({_IN_RANGE}, LIST_RESIZE({{0}}, 0))) END"
+)
 # Searching is quadratic and sorting is slow on short lists, so length decides.
 _SEARCHED = "LIST_TRANSFORM(q['relevant'], LAMBDA x: LIST_POSITION(q['ranked'], x))"
 _MERGED = list_sort(
@@ -80,7 +91,7 @@ DUCKDB = Dialect(
         Op.DISTINCT: "LIST_DISTINCT({0})",
         Op.INTERSECTION: "LIST_INTERSECT({0}, {1})",
         Op.LIST_SORT: list_sort("{0}"),
-        Op.RANKS_OF: "LIST_TRANSFORM(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0))),"
+        Op.RANKS_OF: f"LIST_TRANSFORM({_LIKE_RANKED},"
         " LAMBDA dm_id: CAST(LIST_POSITION({0}, dm_id) AS DOUBLE))",
         Op.LIST_MIN: "LIST_MIN({0})",
         Op.LIST_MAX: "LIST_MAX({0})",
@@ -101,7 +112,7 @@ DUCKDB = Dialect(
         "TRY(LIST_COSINE_SIMILARITY({0}, {1})) END],"
         " LAMBDA c: CASE WHEN ABS(c) < 1 AND c <> 0 THEN c END)[1], {3})",
         Op.HIT_RANKS: "LIST_TRANSFORM([{{"
-        "'relevant': LIST_DISTINCT(TRY(CAST_TO_TYPE({1}, LIST_RESIZE({0}, 0)))),"
+        f"'relevant': LIST_DISTINCT({_LIKE_RANKED}),"
         " 'ranked': LIST_RESIZE({0}, CAST(LEAST({2}, LEN({0})) AS BIGINT))"
         f"}}}}], LAMBDA q: {_HITS})[1]",
     },
