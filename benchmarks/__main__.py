@@ -9,7 +9,18 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import growth, inputs, intervals, memory, spark, speed, startup
+from benchmarks import (
+    drift,
+    failures,
+    growth,
+    inputs,
+    intervals,
+    memory,
+    over_time,
+    spark,
+    speed,
+    startup,
+)
 from benchmarks.data import FULL, Settings
 from benchmarks.markdown import FAULTS
 
@@ -17,12 +28,13 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         *(speed.grid, speed.shapes, speed.catalogue, speed.vectors, speed.reports, inputs.inputs),
-        *(intervals.intervals, memory.memory, growth.growth, startup.startup, spark.spark),
+        *(intervals.intervals, over_time.over_time, drift.drift, failures.failures),
+        *(memory.memory, growth.growth, startup.startup, spark.spark),
     )
 }
 PACKAGES = (
     "dfmetrics polars duckdb polarbearings polars-ds rapidstats scikit-learn pandas numpy "
-    "pytrec-eval-terrier ranx chdb utilsforecast"
+    "pytrec-eval-terrier ranx chdb utilsforecast fairlearn sliceline"
 )
 LEGEND = (
     "Times are in ms: the best of ten runs under 0.1 s, of three under 1 s, and of two under 10 s. "

@@ -2,11 +2,11 @@
 
 from dfmetrics import define
 from dfmetrics.api.compare import compare
-from dfmetrics.api.drift import *  # noqa: F403
+from dfmetrics.api.drift import drift
 from dfmetrics.api.evaluate import evaluate
-from dfmetrics.api.failures import *  # noqa: F403
+from dfmetrics.api.failures import disparity, find_slices
 from dfmetrics.api.live import table
-from dfmetrics.api.over_time import *  # noqa: F403
+from dfmetrics.api.over_time import rollup, summarize
 from dfmetrics.api.register import macro_sql, register
 from dfmetrics.api.run_files import read_qrels, read_run
 from dfmetrics.api.runs import compare_runs, evaluate_run
@@ -131,9 +131,10 @@ from dfmetrics.metrics.vectors import (
     euclidean_distance,
     manhattan_distance,
 )
-from dfmetrics.page import *  # noqa: F403
+from dfmetrics.page import Report, report
 
 __all__ = [
+    "Report",
     "accuracy",
     "ap",
     "average_precision",
@@ -153,7 +154,9 @@ __all__ = [
     "crps",
     "dcg",
     "define",
+    "disparity",
     "dot_product",
+    "drift",
     "ece",
     "error_rate",
     "euclidean_distance",
@@ -162,6 +165,7 @@ __all__ = [
     "explained_variance",
     "f1_score",
     "fbeta_score",
+    "find_slices",
     "fnr",
     "fpr",
     "gamma_deviance",
@@ -225,12 +229,14 @@ __all__ = [
     "reciprocal_rank",
     "register",
     "relative_mae",
+    "report",
     "rmse",
     "rmsle",
     "rmsse",
     "roc_auc",
     "roc_auc_ovr",
     "roc_curve",
+    "rollup",
     "samples_f1",
     "samples_jaccard",
     "samples_precision",
@@ -240,6 +246,7 @@ __all__ = [
     "spearman",
     "specificity",
     "sql",
+    "summarize",
     "table",
     "threshold_table",
     "to_sql",

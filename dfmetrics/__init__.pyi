@@ -6,11 +6,13 @@ import polars as pl
 
 from dfmetrics import define as define
 from dfmetrics.api.compare import compare as compare
-from dfmetrics.api.drift import *
+from dfmetrics.api.drift import drift as drift
 from dfmetrics.api.evaluate import evaluate as evaluate
-from dfmetrics.api.failures import *
+from dfmetrics.api.failures import disparity as disparity
+from dfmetrics.api.failures import find_slices as find_slices
 from dfmetrics.api.live import table as table
-from dfmetrics.api.over_time import *
+from dfmetrics.api.over_time import rollup as rollup
+from dfmetrics.api.over_time import summarize as summarize
 from dfmetrics.api.register import macro_sql as macro_sql
 from dfmetrics.api.register import register as register
 from dfmetrics.api.run_files import read_qrels as read_qrels
@@ -25,7 +27,8 @@ from dfmetrics.api.tables import roc_curve as roc_curve
 from dfmetrics.api.tables import threshold_table as threshold_table
 from dfmetrics.api.to_sql import to_sql as to_sql
 from dfmetrics.hints import sql as sql
-from dfmetrics.page import *
+from dfmetrics.page import Report as Report
+from dfmetrics.page import report as report
 
 def mae(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None) -> pl.Expr:
     """Mean absolute error: `mean(|y_true - y_pred|)`.

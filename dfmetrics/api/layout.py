@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
+from dfmetrics.api.findings import refusing
 from dfmetrics.api.groupings import Grouping
 from dfmetrics.api.periods import Periods, periods_of
 from dfmetrics.api.question import Model, Question
-from dfmetrics.api.whole_input import findings, refusing
+from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.source import Source
 from dfmetrics.ir.functions import when
 from dfmetrics.ir.operations import Op

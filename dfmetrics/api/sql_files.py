@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dfmetrics.api import runs, sql_reports, tables
 from dfmetrics.api.documents import Part, documents, shared_doc
+from dfmetrics.api.findings import refusing
 from dfmetrics.api.request import TASKS
 from dfmetrics.api.table_plans import TABLES
-from dfmetrics.api.whole_input import refusing
 from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
 from dfmetrics.backends.duckdb.helper_macros import HELPERS
 from dfmetrics.backends.duckdb.macro_stages import HelpedPrinter

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from dfmetrics.api.findings import Finding, refusing
 from dfmetrics.api.groupings import Grouping, grouping
-from dfmetrics.api.whole_input import Finding, no_shared_class, pos_label_nowhere, refusing
+from dfmetrics.api.whole_input import no_shared_class, pos_label_nowhere
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.draft import Draft, current, refuse, rows
 from dfmetrics.formulas.options import choice, class_name, count

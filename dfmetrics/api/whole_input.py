@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from dfmetrics.api.findings import Finding as Finding
-from dfmetrics.api.findings import examples, totals
-from dfmetrics.api.findings import refusing as refusing
+from dfmetrics.api.findings import Finding, examples, totals
 from dfmetrics.api.question import Measure
 from dfmetrics.formulas.options import class_list, given
 from dfmetrics.formulas.roles import Holds, is_nan_label

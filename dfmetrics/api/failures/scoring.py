@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from dfmetrics.api.failures.features import Feature
 from dfmetrics.api.failures.gaps import Estimate, gaps
+from dfmetrics.api.findings import refusing
 from dfmetrics.api.question import Question
 from dfmetrics.api.units import kept_by, sample
-from dfmetrics.api.whole_input import findings, refusing
+from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.fetch import fetch
 from dfmetrics.ir.functions import coalesce, greatest, sqrt, text, when
 from dfmetrics.ir.stages import ALL_ROWS

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from dfmetrics.api.evaluate import metric_titles
+from dfmetrics.api.findings import Finding, refusing
 from dfmetrics.api.groupings import Grouping, groupings, lists_several
 from dfmetrics.api.layout import Layout, Line
 from dfmetrics.api.over_time import columns
@@ -14,7 +15,7 @@ from dfmetrics.api.over_time.definitions import Definition, read_definition
 from dfmetrics.api.over_time.restoring import Restored, Stored, measure_of, rows_of, stored_total
 from dfmetrics.api.periods import Periods, periods_of
 from dfmetrics.api.question import Model
-from dfmetrics.api.whole_input import Finding, findings, refusing
+from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.calendar import DAY
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Unpack, cast, overload
 
+from dfmetrics.api.findings import refusing
 from dfmetrics.api.layout import key_titles
 from dfmetrics.api.over_time import columns, notation
 from dfmetrics.api.over_time.definitions import Definition, Entry
@@ -18,7 +19,7 @@ from dfmetrics.api.question import Measure, Question
 from dfmetrics.api.request import Request
 from dfmetrics.api.specs import Metrics
 from dfmetrics.api.units import kept_by, refuse_unsound_interval
-from dfmetrics.api.whole_input import findings, refusing
+from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.engines import source_of
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.formulas.metric import REQUIRED
