@@ -3,8 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,7 +14,7 @@ from dfmetrics.api.to_sql import DialectName
 from dfmetrics.cli import columns
 from dfmetrics.cli.delivery import Delivery, print_bytes
 from dfmetrics.cli.engine import connect, literal
-from dfmetrics.cli.files import find_files
+from dfmetrics.cli.opening import find_inputs
 from dfmetrics.cli.options import (
     Adjust,
     Definitions,
@@ -100,26 +98,10 @@ def computed(
     """Where the result is to go, and the result as a PyArrow table."""
     metrics, request = metric_names(question.metrics), question.request()
     kinds = columns.kinds(metrics, request)
-    with ExitStack() as stack:
-        files = stack.enter_context(find_files(source))
-        past = (
-            stack.enter_context(find_files(_history(source, question)))
-            if question.history
-            else None
-        )
-        delivery = Delivery(out, files.paths + (past.paths if past else []))
-        con, data = stack.enter_context(files.connected(kinds, columns.in_every_grouping(request)))
-        if past:
-            own = {request[role]: kinds[request[role]] for role in ("series", "time", "y_true")}
-            request["history"] = con.from_arrow(past.loaded("--history", own))
-        as_text = columns.is_text(data, request.get("y_true"), ("varchar", "enum"))
-        result = report(data, **columns.with_labels(request, as_text)).to_arrow_table()
-    return delivery, result
-
-
-def _history(source: Input, question: Question) -> Input:
-    """It is written as the input is, but is not filtered with it."""
-    return replace(source, files=question.history or [], where=None, table=question.history_table)
+    with find_inputs(source, question) as inputs:
+        delivery = Delivery(out, inputs.paths)
+        with inputs.open(kinds, columns.in_every_grouping(request)) as (data, arguments):
+            return delivery, report(data, **arguments).to_arrow_table()
 
 
 def _per_class_name(metrics: list[str], request: dict[str, Any]) -> str:
