@@ -9,7 +9,7 @@ import pytest
 
 import dfmetrics as dm
 from dfmetrics import passes
-from dfmetrics.backends.duckdb.macros import metric_macro
+from dfmetrics.backends.duckdb.macros import defined_macro
 from dfmetrics.ir.closed import Bound, Computed
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, AnyStage
@@ -39,7 +39,7 @@ def test_no_result_depends_on_a_pass(start, name, sample):
     with switched_off(passes.PASSES):
         if name == "macros":
             for call in calls:
-                engine.con.execute(metric_macro(call.metric))
+                engine.con.execute(defined_macro(call.metric, call.name))
         results = engine.run(sample.frame, calls, by="g")
     broken = {
         str(call): faults[:3]

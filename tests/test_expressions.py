@@ -39,7 +39,8 @@ def test_over_dynamic_and_rolling(sample):
 @pytest.mark.parametrize("metric", METRICS.values(), ids=lambda metric: metric.name)
 def test_is_public_named_documented_and_native(metric):
     function = getattr(dm, metric.name)
-    expression = function(*metric.columns)
+    required = {"levels": [0.5]} if "levels" in metric.options else {}
+    expression = function(*metric.columns, **required)
     assert metric.name in dm.__all__
     assert function.__doc__
     assert inspect.signature(function).return_annotation == "pl.Expr"
