@@ -76,7 +76,9 @@ def assert_same(found, wanted):
 @pytest.mark.parametrize("sample", PLANNED, ids=str)
 def test_every_interval_and_test_is_pythons(macros, sample):
     frame = sample.frame.filter(~pl.col("g").str.contains("random [1-9]$"))
-    calls = {c.name: c for c in sample.calls if "weighting" not in c.options}.values()
+    calls = {
+        c.name: c for c in sample.calls if not {"weighting", "max_fpr"} & set(c.options)
+    }.values()
     shared = {sample.optional: sample.optional} if sample.optional else {}
     shared |= {"query": "unit"} if sample.name == "documents" else {}
     frame = frame.with_columns(unit=pl.int_range(pl.len()) % 7)

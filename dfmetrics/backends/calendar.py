@@ -125,9 +125,9 @@ def _as_sql(source: Any, time: Any) -> str:
 
 
 def _in_polars(source: Any, time: Any, every: Length) -> pl.Expr | None:
-    from dfmetrics.backends.polars.frames import _expression
+    from dfmetrics.backends.polars.frames import as_expression
 
-    x = _expression(time)
+    x = as_expression(time)
     (dtype,) = source._frame([x]).select(x).collect_schema().dtypes()
     if dtype not in (pl.Date, pl.Datetime):
         return None

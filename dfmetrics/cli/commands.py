@@ -53,7 +53,9 @@ def evaluate(
     """
     metrics = metric_names(question.metrics)
     if not metrics or PER_CLASS.isdisjoint(metrics):
-        return _report(partial(dm.evaluate, metrics=metrics, ci=ci), source, question, out, latest)
+        return run_report(
+            partial(dm.evaluate, metrics=metrics, ci=ci), source, question, out, latest
+        )
     name = _per_class_name(metrics, question.request())
 
     def tabulate(data: Any, **request: Any) -> Any:
@@ -64,7 +66,7 @@ def evaluate(
 
     # These read their columns as the tables do.
     question.metrics = ["accuracy", "top_k_accuracy"] if question.y_proba else ["accuracy"]
-    _report(tabulate, source, question, out, latest)
+    run_report(tabulate, source, question, out, latest)
 
 
 @app.command()
@@ -80,12 +82,12 @@ def compare(
     """Compare each model with the first, on the rows that both predicted."""
     metrics = metric_names(question.metrics)
     level = 0.95 if ci is None else ci
-    _report(
+    run_report(
         partial(dm.compare, metrics=metrics, ci=level, adjust=adjust), source, question, out, latest
     )
 
 
-def _report(
+def run_report(
     report: Callable[..., Any], source: Input, question: Question, out: Output, latest: bool = False
 ) -> None:
     delivery, result = computed(report, source, question, out)

@@ -8,7 +8,7 @@ from typer import Option
 
 import dfmetrics as dm
 from dfmetrics.cli import columns
-from dfmetrics.cli.commands import _report, app
+from dfmetrics.cli.commands import app, run_report
 from dfmetrics.cli.delivery import Delivery
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
@@ -87,4 +87,4 @@ def disparity(
         ci=0.95 if ci is None else ci,
         adjust=adjust,
     )
-    _report(report, source, question, out)
+    run_report(report, source, question, out)

@@ -184,7 +184,7 @@ def _traced(
         draft.binary = [inputs[name] for name in metric.holds(Holds.BINARY)]
         draft.rows = draft.rows.replace(kept=all_of(conjuncts(draft.rows.kept & keep)))
         for name, default in metric.options.items():
-            inputs[name] = _option(metric, name, arguments.get(name, default))
+            inputs[name] = option_term(metric, name, arguments.get(name, default))
         own = {name: term for name, term in inputs.items() if name in metric.parameters}
         value = mistakes.traced(metric.function, own, per_row=metric.per_row)
         if not metric.per_row:
@@ -197,7 +197,7 @@ def _traced(
         return draft.finish(value, per_row=metric.per_row)
 
 
-def _option(metric: Metric, name: str, value: object) -> Term:
+def option_term(metric: Metric, name: str, value: object) -> Term:
     """An option whose default is a number or a boolean must be one too."""
     default = metric.options[name]
     if value is REQUIRED:

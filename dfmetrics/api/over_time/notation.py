@@ -13,7 +13,7 @@ from typing import Any
 
 from dfmetrics.formulas import roles
 from dfmetrics.formulas.draft import Draft, mean, total
-from dfmetrics.formulas.metric import Metric, Scale, _option
+from dfmetrics.formulas.metric import Metric, Scale, option_term
 from dfmetrics.ir.datatypes import BOOLEAN, FLOAT
 from dfmetrics.ir.labels import same
 from dfmetrics.ir.operations import Op
@@ -69,7 +69,7 @@ def written(metric: Metric, options: Mapping[str, Any]) -> dict[str, Any]:
     inputs: dict[str, Term] = {name: Column(name, _ROLES[kind][2]) for name, kind in kinds.items()}
     with Draft():
         for name in metric.options.keys() & metric.parameters.keys():
-            inputs[name] = _option(metric, name, options[name])
+            inputs[name] = option_term(metric, name, options[name])
         value = _written(metric.function(**inputs))
     low, high = (
         end if math.isfinite(end) else None for end in (metric.scale.low, metric.scale.high)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter
@@ -18,7 +18,8 @@ class DuckDBTable(SqlTable):
     printer_type = DuckDBPrinter
     has_builtins = mixes_types = True
     # Of an input: whether reading it again gives the same rows, which a sample would not.
-    repeatable = False
+    # Finding out takes a query, so it is asked only where it matters.
+    is_repeatable: Callable[[], bool] = staticmethod(lambda: False)
 
     def steps(self) -> str:
         steps = self.upstream()
@@ -36,7 +37,7 @@ class DuckDBTable(SqlTable):
             own = [s for s in step.upstream() if s not in shared] if step in branches else []
             inner = f"WITH {', '.join(map(define, own))} " if own else ""
             hint = "NOT MATERIALIZED " if step.cheap else ""
-            if not (step.parents or step.repeatable) and reads[step] > 1:
+            if reads[step] > 1 and not (step.parents or step.is_repeatable()):
                 hint = "MATERIALIZED "
             return f"{step.name} AS {hint}({inner}{step.query})"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -16,6 +17,8 @@ from dfmetrics.backends.sql.named import NamedSource
 from dfmetrics.backends.sql.query import SqlTable
 from dfmetrics.ir.datatypes import DataType, Kind
 
+# Any function may be random, except the one with which we cut periods.
+_CALL = re.compile(r"(?<!TIME_BUCKET)\(")
 _NARROW = ("tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger")
 _KINDS = {
     **dict.fromkeys(_NARROW, Kind.INTEGER),
@@ -63,8 +66,9 @@ class RelationSource(NamedSource):
         table = super().read()
         assert isinstance(table, DuckDBTable)
         given = [*self.inputs.values(), self.condition or ""]
-        calls = any("(" in self.title(each) for each in given if not isinstance(each, str))
-        table.repeatable = not (calls or self.companions) and self._is_stored()
+        calls = any(_CALL.search(self.title(each)) for each in given if not isinstance(each, str))
+        if not (calls or self.companions):
+            table.is_repeatable = self._is_stored
         return table
 
     def _is_stored(self) -> bool:

@@ -51,7 +51,7 @@ class PolarsSource(Source):
         if isinstance(given, str) and type(self) is PolarsSource:
             return data_type(self._schema[given])
         try:
-            expression = _expression(given)
+            expression = as_expression(given)
             dtypes = self._frame([expression]).select(expression).collect_schema().dtypes()
         except pl.exceptions.PolarsError as error:
             problem = str(error).partition("\n")[0]
@@ -63,8 +63,8 @@ class PolarsSource(Source):
         return data_type(dtypes[0])
 
     def read(self) -> FrameTable:
-        columns = [_expression(given).alias(ours) for ours, given in self.inputs.items()]
-        tests = [] if self.condition is None else [_expression(self.condition)]
+        columns = [as_expression(given).alias(ours) for ours, given in self.inputs.items()]
+        tests = [] if self.condition is None else [as_expression(self.condition)]
         frame = self._frame(columns + tests)
         frame = frame.filter(tests) if tests else frame
         # `select` alone would give one row if every expression were a constant.
@@ -162,7 +162,7 @@ class PandasSource(_Converted):
         return frame
 
 
-def _expression(given: Any) -> pl.Expr:
+def as_expression(given: Any) -> pl.Expr:
     if isinstance(given, Sql):
         return pl.sql_expr(given.text)
     return given if isinstance(given, pl.Expr) else named(given)
