@@ -36,7 +36,7 @@ show(
 digits = pl.read_csv(DATA / "digits.csv")
 show(
     "F1 by class: a classifier of handwritten digits",
-    dm.classification_report("digits", "digit", "old").select("label", "f1"),
+    dm.classification_report(digits, "digit", "old").select("label", "f1"),
     con.sql("SELECT label, f1 FROM classification_report('digits', digit, old)"),
 )
 

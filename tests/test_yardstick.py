@@ -19,7 +19,10 @@ FIGURES = {
         ("bal-accuracy", "binary"): Call("balanced_accuracy"),
         ("f_meas", "binary"): Call("f1_score", POSITIVE),
         ("f_meas_beta_.5", "binary"): Call("fbeta_score", POSITIVE | {"beta": 0.5}),
-        **{("kap", f"{k}binary"): Call("cohen_kappa", options) for k, options in KAPPAS.items()},
+        **{
+            ("kap", f"{k}binary"): Call("cohen_kappa", o | {"labels": ["Class1", "Class2"]})
+            for k, o in KAPPAS.items()
+        },
         ("mcc", "binary"): Call("mcc"),
         ("mn_log_loss", "binary"): Call("log_loss", POSITIVE),
         ("precision", "binary"): Call("precision_score", POSITIVE),
