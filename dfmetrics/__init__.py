@@ -133,6 +133,7 @@ from dfmetrics.metrics.vectors import (
 )
 from dfmetrics.page import Report, report
 
+__version__ = "0.2.0"
 __all__ = [
     "Report",
     "accuracy",

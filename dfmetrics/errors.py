@@ -6,6 +6,14 @@ import difflib
 import re
 from collections.abc import Iterable
 
+# Control characters, line separators and the marks that reverse the direction of text.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with whatever a terminal or a browser would obey spelt out."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
     """An error for a misspelt name, with the nearest right one."""

@@ -134,7 +134,7 @@ def stub():
         signature = re.sub(r"\b(typing|collections\.abc)\.", "", signature)
         doc = textwrap.indent(f'"""{metric.doc}\n"""', "    ")
         functions.append(f"def {name}{signature}:\n{doc}")
-    return "\n".join([STUB_HEAD, *imports, "", *functions]) + "\n"
+    return "\n".join([STUB_HEAD, *imports, "", "__version__: str", "", *functions]) + "\n"
 
 
 # By their paths from this folder.

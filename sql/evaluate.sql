@@ -1072,7 +1072,7 @@ CREATE OR REPLACE MACRO dfmetrics_query(requests, call, keys) AS
   'WITH ' || dfmetrics_excerpt(
     dfmetrics_plan(call, 'input: ' || call['stage']),
     FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests])
-    || [IF(call['has_threshold'], 'y_score', 'nothing')]
+    || IF(call['has_threshold'], ['y_score', 'threshold'], [])
   )
   || CASE
     WHEN NOT call['per_unit'] THEN ''
@@ -1404,6 +1404,27 @@ dm_rows AS (SELECT ${read_keys=}
   dfmetrics_input(tiebreak_in) AS tiebreak,
   dfmetrics_input(weight_in) AS weight,
   dfmetrics_input(unit_in) AS unit,
+  -- for y_quantiles
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_quantiles_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS y_quantiles_fails,
+    dfmetrics_input(y_quantiles_in) AS y_quantiles,
+  -- for y_samples
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_samples_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS y_samples_fails,
+    dfmetrics_input(y_samples_in) AS y_samples,
+  -- for y_proba
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_proba_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS y_proba_fails,
+    dfmetrics_input(y_proba_in) AS y_proba,
+  -- for ranked
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(ranked_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS ranked_fails,
+    dfmetrics_input(ranked_in) AS ranked,
+  -- for relevant
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(relevant_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
+    dfmetrics_input(relevant_in) AS relevant,
+  -- for a
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(a_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
+    dfmetrics_input(a_in) AS a,
+  -- for b
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(b_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS b_fails,
+    dfmetrics_input(b_in) AS b,
   -- for y_pred
     dfmetrics_input(y_pred_in) AS y_pred,
   -- for scale
@@ -1414,27 +1435,13 @@ dm_rows AS (SELECT ${read_keys=}
     dfmetrics_input(lower_in) AS lower,
   -- for upper
     dfmetrics_input(upper_in) AS upper,
-  -- for y_quantiles
-    dfmetrics_input(y_quantiles_in) AS y_quantiles,
-  -- for y_samples
-    dfmetrics_input(y_samples_in) AS y_samples,
   -- for y_score
     dfmetrics_input(y_score_in) AS y_score,
     CASE WHEN lacks_y_score THEN y_pred_in END AS stand_in,
-  -- for y_proba
-    dfmetrics_input(y_proba_in) AS y_proba,
   -- for relevance
     dfmetrics_input(relevance_in) AS relevance,
   -- for score
     dfmetrics_input(score_in) AS score,
-  -- for ranked
-    dfmetrics_input(ranked_in) AS ranked,
-  -- for relevant
-    dfmetrics_input(relevant_in) AS relevant,
-  -- for a
-    dfmetrics_input(a_in) AS a,
-  -- for b
-    dfmetrics_input(b_in) AS b,
   FROM dfmetrics_values),
 dm_model AS (SELECT COALESCE(NULLIF(y_pred_name, 'NULL'), NULLIF(y_score_name, 'NULL'), NULLIF(y_proba_name, 'NULL'), NULLIF(y_quantiles_name, 'NULL'), NULLIF(y_samples_name, 'NULL'), NULLIF(score_name, 'NULL'), NULLIF(ranked_name, 'NULL'), NULLIF(lower_name, 'NULL'), NULLIF(upper_name, 'NULL'), NULLIF(b_name, 'NULL'), NULLIF(y_true_name, 'NULL')) AS model FROM dfmetrics_spelt WHERE CASE
   WHEN y_true_name LIKE '''%' THEN ERROR('dfmetrics: y_true is text, not a column; leave out its quotes')
@@ -1492,6 +1499,8 @@ dm_model AS (SELECT COALESCE(NULLIF(y_pred_name, 'NULL'), NULLIF(y_score_name, '
     WHEN b_name = 'NULL' AND y_pred_name = 'NULL' THEN ERROR('dfmetrics: a metric needs a column for b; pass b')
   -- for no_weight
     WHEN weight_name <> '1' THEN ERROR('dfmetrics: a ranking takes no weight; evaluate it apart')
+  -- for threshold
+    WHEN y_pred_name <> 'NULL' AND y_score_name <> 'NULL' THEN ERROR('dfmetrics: y_pred, and y_score with a threshold, are two predictions of one model; leave out y_pred or threshold')
   ELSE TRUE END)
 
 -- [input: tests]
@@ -1502,16 +1511,33 @@ dm_rows AS (SELECT ${read_keys=}
   dfmetrics_input(tiebreak_in) AS tiebreak,
   dfmetrics_input(weight_in) AS weight,
   dfmetrics_input(unit_in) AS unit,
+  -- for y_quantiles
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS challenger_fails,
+  -- for y_samples
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS challenger_fails,
+  -- for y_proba
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS challenger_fails,
+  -- for ranked
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS challenger_fails,
+  -- for relevant
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(relevant_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
+    dfmetrics_input(relevant_in) AS relevant,
+  -- for a
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(a_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
+    dfmetrics_input(a_in) AS a,
+  -- for b
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for scale
     dfmetrics_input(scale_in) AS scale,
   -- for y_baseline
     dfmetrics_input(y_baseline_in) AS y_baseline,
   -- for relevance
     dfmetrics_input(relevance_in) AS relevance,
-  -- for relevant
-    dfmetrics_input(relevant_in) AS relevant,
-  -- for a
-    dfmetrics_input(a_in) AS a,
   FROM dfmetrics_values),
 dm_model AS (SELECT COALESCE(NULLIF(challenger_name, 'NULL')) AS model FROM dfmetrics_spelt WHERE CASE
   WHEN y_true_name LIKE '''%' THEN ERROR('dfmetrics: y_true is text, not a column; leave out its quotes')
@@ -6580,117 +6606,116 @@ dm_totals_2 AS (SELECT ${keys=0}, actual_label, predicted_label,
 dm_values_5 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(actual_label) AND dfmetrics_is_text(predicted_label) THEN dfmetrics_text(actual_label) ELSE dfmetrics_spelling(actual_label) END AS class_key,
   dfmetrics_position(actual_label, ${labels=NULL}) AS class_place,
+  cell_weight AS part_actual,
   CASE WHEN CASE WHEN dfmetrics_is_text(actual_label) AND dfmetrics_is_text(predicted_label) THEN dfmetrics_text(actual_label) ELSE dfmetrics_spelling(actual_label) END = CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END THEN cell_weight ELSE 0 END AS part_hits,
-  -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    cell_weight AS part_actual,
   FROM dm_totals_2),
 dm_values_6 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END AS class_key,
   dfmetrics_position(predicted_label, ${labels=NULL}) AS class_place,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     cell_weight AS part_predicted,
   FROM dm_totals_2),
 dm_stacked AS (FROM dm_values_5 UNION ALL BY NAME FROM dm_values_6),
 dm_totals_3 AS (SELECT ${keys=0}, class_key, class_place,
+  dfmetrics_sum(part_actual) AS class_actual,
   dfmetrics_sum(part_hits) AS class_hits,
-  -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(part_actual) AS class_actual,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     dfmetrics_sum(part_predicted) AS class_predicted,
   FROM dm_stacked GROUP BY ${groups=()}, class_key, class_place),
 dm_values_7 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_7,
+  -- for macro_f1 macro_precision macro_recall weighted_f1
+    class_actual + class_predicted AS value_14,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_14,
+    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_15,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_15,
-  -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(2 * class_hits, class_actual + class_predicted), 0) AS value_16,
+    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_16,
   FROM dm_totals_3),
+dm_values_8 AS (SELECT *,
+  -- for macro_f1 weighted_f1
+    COALESCE(dfmetrics_div(2 * class_hits, value_14), 0) AS value_17,
+  FROM dm_values_7),
 dm_totals_4 AS (SELECT ${keys=0},
   -- for macro_f1 macro_precision macro_recall
-    CAST(COUNT(*) AS DOUBLE) AS sum_9,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_14 END) AS sum_9,
+    CAST(COUNT(*) AS DOUBLE) AS sum_11,
   -- for macro_precision
-    dfmetrics_sum(CASE WHEN test_7 THEN value_14 END) AS sum_10,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_15 END) AS sum_10,
   -- for macro_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN value_15 END) AS sum_11,
-  -- for macro_f1
     dfmetrics_sum(CASE WHEN test_7 THEN value_16 END) AS sum_12,
+  -- for macro_f1
+    dfmetrics_sum(CASE WHEN test_7 THEN value_17 END) AS sum_13,
   -- for weighted_precision
-    dfmetrics_sum(CASE WHEN test_7 THEN class_actual * value_14 END) AS sum_13,
+    dfmetrics_sum(CASE WHEN test_7 THEN class_actual * value_15 END) AS sum_14,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN class_actual END) AS sum_14,
+    dfmetrics_sum(CASE WHEN test_7 THEN class_actual END) AS sum_15,
   -- for weighted_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN class_actual * value_15 END) AS sum_15,
-  -- for weighted_f1
     dfmetrics_sum(CASE WHEN test_7 THEN class_actual * value_16 END) AS sum_16,
-  FROM dm_values_7 GROUP BY ${groups=()}),
+  -- for weighted_f1
+    dfmetrics_sum(CASE WHEN test_7 THEN class_actual * value_17 END) AS sum_17,
+  FROM dm_values_8 GROUP BY ${groups=()}),
 dm_joined AS (FROM dm_totals AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
     LEFT JOIN dm_totals_4 AS b ON ${same_keys=TRUE}
   ),
 dm_kept_2 AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
-dm_values_8 AS (SELECT *,
+dm_values_9 AS (SELECT *,
   y_true AS actual_label_2,
   y_pred AS predicted_label_2,
   FROM dm_kept_2),
 dm_totals_5 AS (SELECT ${keys=0}, actual_label_2, predicted_label_2,
   dfmetrics_sum(TRY_CAST(weight AS DOUBLE)) AS cell_weight_2,
-  FROM dm_values_8 GROUP BY ${groups=()}, actual_label_2, predicted_label_2),
-dm_values_9 AS (SELECT *,
+  FROM dm_values_9 GROUP BY ${groups=()}, actual_label_2, predicted_label_2),
+dm_values_10 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(actual_label_2) AND dfmetrics_is_text(predicted_label_2) THEN dfmetrics_text(actual_label_2) ELSE dfmetrics_spelling(actual_label_2) END AS class_key_2,
   cell_weight_2 AS part_actual_2,
   CASE WHEN CASE WHEN dfmetrics_is_text(actual_label_2) AND dfmetrics_is_text(predicted_label_2) THEN dfmetrics_text(actual_label_2) ELSE dfmetrics_spelling(actual_label_2) END = CASE WHEN dfmetrics_is_text(predicted_label_2) AND dfmetrics_is_text(actual_label_2) THEN dfmetrics_text(predicted_label_2) ELSE dfmetrics_spelling(predicted_label_2) END THEN cell_weight_2 ELSE 0 END AS part_hits_2,
   FROM dm_totals_5),
-dm_values_10 AS (SELECT *,
+dm_values_11 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label_2) AND dfmetrics_is_text(actual_label_2) THEN dfmetrics_text(predicted_label_2) ELSE dfmetrics_spelling(predicted_label_2) END AS class_key_2,
   -- for mcc
     cell_weight_2 AS part_predicted_2,
   FROM dm_totals_5),
-dm_stacked_2 AS (FROM dm_values_9 UNION ALL BY NAME FROM dm_values_10),
+dm_stacked_2 AS (FROM dm_values_10 UNION ALL BY NAME FROM dm_values_11),
 dm_totals_6 AS (SELECT ${keys=0}, class_key_2,
   dfmetrics_sum(part_actual_2) AS class_actual_2,
   dfmetrics_sum(part_hits_2) AS class_hits_2,
   -- for mcc
     dfmetrics_sum(part_predicted_2) AS class_predicted_2,
   FROM dm_stacked_2 GROUP BY ${groups=()}, class_key_2),
-dm_values_11 AS (SELECT *,
+dm_values_12 AS (SELECT *,
   -- for balanced_accuracy
     class_actual_2 > 0 AS test_8,
   FROM dm_totals_6),
 dm_totals_7 AS (SELECT ${keys=0},
   -- for balanced_accuracy
-    dfmetrics_sum(CASE WHEN test_8 THEN dfmetrics_div(class_hits_2, class_actual_2) END) AS sum_17,
-    dfmetrics_count(test_8) AS sum_18,
+    dfmetrics_sum(CASE WHEN test_8 THEN dfmetrics_div(class_hits_2, class_actual_2) END) AS sum_18,
+    dfmetrics_count(test_8) AS sum_19,
   -- for mcc
-    dfmetrics_sum(class_actual_2) AS sum_19,
-    dfmetrics_sum(class_hits_2) AS sum_20,
-    dfmetrics_sum(class_actual_2 * class_predicted_2) AS sum_21,
-    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_22,
-    dfmetrics_sum(class_predicted_2) AS sum_23,
-    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_24,
-  FROM dm_values_11 GROUP BY ${groups=()}),
+    dfmetrics_sum(class_actual_2) AS sum_20,
+    dfmetrics_sum(class_hits_2) AS sum_21,
+    dfmetrics_sum(class_actual_2 * class_predicted_2) AS sum_22,
+    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_23,
+    dfmetrics_sum(class_predicted_2) AS sum_24,
+    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_25,
+  FROM dm_values_12 GROUP BY ${groups=()}),
 dm_joined_2 AS (FROM dm_joined AS a
   -- for balanced_accuracy mcc
     LEFT JOIN dm_totals_7 AS b ON ${same_keys=TRUE}
   ),
-dm_values_12 AS (SELECT *,
+dm_values_13 AS (SELECT *,
   -- for accuracy error_rate
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_7 END AS test_9,
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc micro_f1 micro_precision micro_recall weighted_f1 weighted_precision weighted_recall
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_8 END AS test_10,
   -- for macro_f1 macro_precision macro_recall
-    COALESCE(sum_9, 0) AS value_17,
+    COALESCE(sum_9, 0) > 0 AS test_11,
+    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), COALESCE(sum_11, 0)) AS value_18,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(sum_14, 0) AS value_19,
+    COALESCE(sum_15, 0) AS value_19,
   -- for mcc
-    COALESCE(sum_19, 0) AS value_20,
+    COALESCE(sum_20, 0) AS value_20,
   FROM dm_joined_2),
-dm_values_13 AS (SELECT *,
-  -- for macro_f1 macro_precision macro_recall
-    value_17 > 0 AS test_11,
-    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), value_17) AS value_18,
-  FROM dm_values_12),
 dm_values_14 AS (SELECT *,
   CAST(sum_1 AS BIGINT) AS n_1,
   CAST(sum_2 - sum_1 AS BIGINT) AS n_dropped,
@@ -6707,19 +6732,19 @@ dm_values_14 AS (SELECT *,
   -- for macro_precision
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) WHEN test_11 THEN dfmetrics_div(COALESCE(sum_10, 0), value_18) END AS value_6,
   -- for macro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) WHEN test_11 THEN dfmetrics_div(COALESCE(sum_11, 0), value_18) END AS value_7,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) WHEN test_11 THEN dfmetrics_div(COALESCE(sum_12, 0), value_18) END AS value_7,
   -- for macro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) WHEN test_11 THEN dfmetrics_div(COALESCE(sum_12, 0), value_18) END AS value_8,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) WHEN test_11 THEN dfmetrics_div(COALESCE(sum_13, 0), value_18) END AS value_8,
   -- for weighted_precision
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_13, 0), value_19) END AS value_9,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_14, 0), value_19) END AS value_9,
   -- for weighted_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_15, 0), value_19) END AS value_10,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_16, 0), value_19) END AS value_10,
   -- for weighted_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_16, 0), value_19) END AS value_11,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_17, 0), value_19) END AS value_11,
   -- for balanced_accuracy
-    CASE WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_17, 0), COALESCE(sum_18, 0)) END AS value_12,
+    CASE WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_18, 0), COALESCE(sum_19, 0)) END AS value_12,
   -- for mcc
-    CASE WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(value_20 * COALESCE(sum_20, 0) - COALESCE(sum_21, 0), SQRT(ABS(ABS((dfmetrics_square(value_20) - COALESCE(sum_22, 0)) * (dfmetrics_square(COALESCE(sum_23, 0)) - COALESCE(sum_24, 0)))))) END AS value_13,
+    CASE WHEN test_10 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(value_20 * COALESCE(sum_21, 0) - COALESCE(sum_22, 0), SQRT(ABS(ABS((dfmetrics_square(value_20) - COALESCE(sum_23, 0)) * (dfmetrics_square(COALESCE(sum_24, 0)) - COALESCE(sum_25, 0)))))) END AS value_13,
   FROM dm_values_13)
 SELECT
   ${keys=0},
@@ -6791,114 +6816,113 @@ dm_totals_2 AS (SELECT ${keys=0}, actual_label, predicted_label,
 dm_values_3 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(actual_label) AND dfmetrics_is_text(predicted_label) THEN dfmetrics_text(actual_label) ELSE dfmetrics_spelling(actual_label) END AS class_key,
   dfmetrics_position(actual_label, ${labels=NULL}) AS class_place,
+  cell_weight AS part_actual,
   CASE WHEN CASE WHEN dfmetrics_is_text(actual_label) AND dfmetrics_is_text(predicted_label) THEN dfmetrics_text(actual_label) ELSE dfmetrics_spelling(actual_label) END = CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END THEN cell_weight ELSE 0 END AS part_hits,
-  -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    cell_weight AS part_actual,
   FROM dm_totals_2),
 dm_values_4 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END AS class_key,
   dfmetrics_position(predicted_label, ${labels=NULL}) AS class_place,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     cell_weight AS part_predicted,
   FROM dm_totals_2),
 dm_stacked AS (FROM dm_values_3 UNION ALL BY NAME FROM dm_values_4),
 dm_totals_3 AS (SELECT ${keys=0}, class_key, class_place,
+  dfmetrics_sum(part_actual) AS class_actual,
   dfmetrics_sum(part_hits) AS class_hits,
-  -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(part_actual) AS class_actual,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     dfmetrics_sum(part_predicted) AS class_predicted,
   FROM dm_stacked GROUP BY ${groups=()}, class_key, class_place),
 dm_values_5 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_4,
+  -- for macro_f1 macro_precision macro_recall weighted_f1
+    class_actual + class_predicted AS value_14,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_14,
+    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_15,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_15,
-  -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(2 * class_hits, class_actual + class_predicted), 0) AS value_16,
+    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_16,
   FROM dm_totals_3),
+dm_values_6 AS (SELECT *,
+  -- for macro_f1 weighted_f1
+    COALESCE(dfmetrics_div(2 * class_hits, value_14), 0) AS value_17,
+  FROM dm_values_5),
 dm_totals_4 AS (SELECT ${keys=0},
   -- for macro_f1 macro_precision macro_recall
-    CAST(COUNT(*) AS DOUBLE) AS sum_6,
+    dfmetrics_sum(CASE WHEN test_4 THEN value_14 END) AS sum_6,
+    CAST(COUNT(*) AS DOUBLE) AS sum_8,
   -- for macro_precision
-    dfmetrics_sum(CASE WHEN test_4 THEN value_14 END) AS sum_7,
+    dfmetrics_sum(CASE WHEN test_4 THEN value_15 END) AS sum_7,
   -- for macro_recall
-    dfmetrics_sum(CASE WHEN test_4 THEN value_15 END) AS sum_8,
-  -- for macro_f1
     dfmetrics_sum(CASE WHEN test_4 THEN value_16 END) AS sum_9,
+  -- for macro_f1
+    dfmetrics_sum(CASE WHEN test_4 THEN value_17 END) AS sum_10,
   -- for weighted_precision
-    dfmetrics_sum(CASE WHEN test_4 THEN class_actual * value_14 END) AS sum_10,
+    dfmetrics_sum(CASE WHEN test_4 THEN class_actual * value_15 END) AS sum_11,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(CASE WHEN test_4 THEN class_actual END) AS sum_11,
+    dfmetrics_sum(CASE WHEN test_4 THEN class_actual END) AS sum_12,
   -- for weighted_recall
-    dfmetrics_sum(CASE WHEN test_4 THEN class_actual * value_15 END) AS sum_12,
-  -- for weighted_f1
     dfmetrics_sum(CASE WHEN test_4 THEN class_actual * value_16 END) AS sum_13,
-  FROM dm_values_5 GROUP BY ${groups=()}),
+  -- for weighted_f1
+    dfmetrics_sum(CASE WHEN test_4 THEN class_actual * value_17 END) AS sum_14,
+  FROM dm_values_6 GROUP BY ${groups=()}),
 dm_joined AS (FROM dm_totals AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
     LEFT JOIN dm_totals_4 AS b ON ${same_keys=TRUE}
   ),
 dm_kept_2 AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL),
-dm_values_6 AS (SELECT *,
+dm_values_7 AS (SELECT *,
   y_true AS actual_label_2,
   y_pred AS predicted_label_2,
   FROM dm_kept_2),
 dm_totals_5 AS (SELECT ${keys=0}, actual_label_2, predicted_label_2,
   CAST(COUNT(*) AS DOUBLE) AS cell_weight_2,
-  FROM dm_values_6 GROUP BY ${groups=()}, actual_label_2, predicted_label_2),
-dm_values_7 AS (SELECT *,
+  FROM dm_values_7 GROUP BY ${groups=()}, actual_label_2, predicted_label_2),
+dm_values_8 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(actual_label_2) AND dfmetrics_is_text(predicted_label_2) THEN dfmetrics_text(actual_label_2) ELSE dfmetrics_spelling(actual_label_2) END AS class_key_2,
   cell_weight_2 AS part_actual_2,
   CASE WHEN CASE WHEN dfmetrics_is_text(actual_label_2) AND dfmetrics_is_text(predicted_label_2) THEN dfmetrics_text(actual_label_2) ELSE dfmetrics_spelling(actual_label_2) END = CASE WHEN dfmetrics_is_text(predicted_label_2) AND dfmetrics_is_text(actual_label_2) THEN dfmetrics_text(predicted_label_2) ELSE dfmetrics_spelling(predicted_label_2) END THEN cell_weight_2 ELSE 0 END AS part_hits_2,
   FROM dm_totals_5),
-dm_values_8 AS (SELECT *,
+dm_values_9 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label_2) AND dfmetrics_is_text(actual_label_2) THEN dfmetrics_text(predicted_label_2) ELSE dfmetrics_spelling(predicted_label_2) END AS class_key_2,
   -- for mcc
     cell_weight_2 AS part_predicted_2,
   FROM dm_totals_5),
-dm_stacked_2 AS (FROM dm_values_7 UNION ALL BY NAME FROM dm_values_8),
+dm_stacked_2 AS (FROM dm_values_8 UNION ALL BY NAME FROM dm_values_9),
 dm_totals_6 AS (SELECT ${keys=0}, class_key_2,
   dfmetrics_sum(part_actual_2) AS class_actual_2,
   dfmetrics_sum(part_hits_2) AS class_hits_2,
   -- for mcc
     dfmetrics_sum(part_predicted_2) AS class_predicted_2,
   FROM dm_stacked_2 GROUP BY ${groups=()}, class_key_2),
-dm_values_9 AS (SELECT *,
+dm_values_10 AS (SELECT *,
   -- for balanced_accuracy
     class_actual_2 > 0 AS test_5,
   FROM dm_totals_6),
 dm_totals_7 AS (SELECT ${keys=0},
   -- for balanced_accuracy
-    dfmetrics_sum(CASE WHEN test_5 THEN dfmetrics_div(class_hits_2, class_actual_2) END) AS sum_14,
-    dfmetrics_count(test_5) AS sum_15,
+    dfmetrics_sum(CASE WHEN test_5 THEN dfmetrics_div(class_hits_2, class_actual_2) END) AS sum_15,
+    dfmetrics_count(test_5) AS sum_16,
   -- for mcc
-    dfmetrics_sum(class_actual_2) AS sum_16,
-    dfmetrics_sum(class_hits_2) AS sum_17,
-    dfmetrics_sum(class_actual_2 * class_predicted_2) AS sum_18,
-    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_19,
-    dfmetrics_sum(class_predicted_2) AS sum_20,
-    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_21,
-  FROM dm_values_9 GROUP BY ${groups=()}),
+    dfmetrics_sum(class_actual_2) AS sum_17,
+    dfmetrics_sum(class_hits_2) AS sum_18,
+    dfmetrics_sum(class_actual_2 * class_predicted_2) AS sum_19,
+    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_20,
+    dfmetrics_sum(class_predicted_2) AS sum_21,
+    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_22,
+  FROM dm_values_10 GROUP BY ${groups=()}),
 dm_joined_2 AS (FROM dm_joined AS a
   -- for balanced_accuracy mcc
     LEFT JOIN dm_totals_7 AS b ON ${same_keys=TRUE}
   ),
-dm_values_10 AS (SELECT *,
+dm_values_11 AS (SELECT *,
   CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_4 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') ELSE any_5 END AS test_6,
   -- for macro_f1 macro_precision macro_recall
-    COALESCE(sum_6, 0) AS value_17,
+    COALESCE(sum_6, 0) > 0 AS test_7,
+    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), COALESCE(sum_8, 0)) AS value_18,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(sum_11, 0) AS value_19,
+    COALESCE(sum_12, 0) AS value_19,
   -- for mcc
-    COALESCE(sum_16, 0) AS value_20,
+    COALESCE(sum_17, 0) AS value_20,
   FROM dm_joined_2),
-dm_values_11 AS (SELECT *,
-  -- for macro_f1 macro_precision macro_recall
-    value_17 > 0 AS test_7,
-    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), value_17) AS value_18,
-  FROM dm_values_10),
 dm_values_12 AS (SELECT *,
   CAST(sum_1 AS BIGINT) AS n_1,
   CAST(sum_2 - sum_1 AS BIGINT) AS n_dropped,
@@ -6915,19 +6939,19 @@ dm_values_12 AS (SELECT *,
   -- for macro_precision
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) WHEN test_7 THEN dfmetrics_div(COALESCE(sum_7, 0), value_18) END AS value_6,
   -- for macro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) WHEN test_7 THEN dfmetrics_div(COALESCE(sum_8, 0), value_18) END AS value_7,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) WHEN test_7 THEN dfmetrics_div(COALESCE(sum_9, 0), value_18) END AS value_7,
   -- for macro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) WHEN test_7 THEN dfmetrics_div(COALESCE(sum_9, 0), value_18) END AS value_8,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) WHEN test_7 THEN dfmetrics_div(COALESCE(sum_10, 0), value_18) END AS value_8,
   -- for weighted_precision
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_10, 0), value_19) END AS value_9,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_11, 0), value_19) END AS value_9,
   -- for weighted_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_12, 0), value_19) END AS value_10,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_13, 0), value_19) END AS value_10,
   -- for weighted_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_13, 0), value_19) END AS value_11,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_14, 0), value_19) END AS value_11,
   -- for balanced_accuracy
-    CASE WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_14, 0), COALESCE(sum_15, 0)) END AS value_12,
+    CASE WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_15, 0), COALESCE(sum_16, 0)) END AS value_12,
   -- for mcc
-    CASE WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(value_20 * COALESCE(sum_17, 0) - COALESCE(sum_18, 0), SQRT(ABS(ABS((dfmetrics_square(value_20) - COALESCE(sum_19, 0)) * (dfmetrics_square(COALESCE(sum_20, 0)) - COALESCE(sum_21, 0)))))) END AS value_13,
+    CASE WHEN test_6 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(value_20 * COALESCE(sum_18, 0) - COALESCE(sum_19, 0), SQRT(ABS(ABS((dfmetrics_square(value_20) - COALESCE(sum_20, 0)) * (dfmetrics_square(COALESCE(sum_21, 0)) - COALESCE(sum_22, 0)))))) END AS value_13,
   FROM dm_values_11)
 SELECT
   ${keys=0},
@@ -7061,7 +7085,7 @@ dm_values_5 AS (SELECT *,
 dm_values_6 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END AS class_key,
   dfmetrics_position(predicted_label, ${labels=NULL}) AS class_place,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     cell_weight AS part_predicted,
   FROM dm_totals_3),
 dm_stacked AS (FROM dm_values_5 UNION ALL BY NAME FROM dm_values_6),
@@ -7069,128 +7093,131 @@ dm_totals_4 AS (SELECT ${keys=0}, class_key, class_place,
   dfmetrics_sum(part_actual) AS class_actual,
   dfmetrics_sum(part_hits) AS class_hits,
   dfmetrics_sum(part_actual_squares) AS class_actual_squares,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     dfmetrics_sum(part_predicted) AS class_predicted,
   FROM dm_stacked GROUP BY ${groups=()}, class_key, class_place),
 dm_totals_5 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares) AS sum_116,
-  dfmetrics_sum(class_actual) AS sum_117,
+  dfmetrics_sum(class_actual_squares) AS sum_117,
+  dfmetrics_sum(class_actual) AS sum_118,
   FROM dm_totals_4 GROUP BY ${groups=()}),
 dm_values_7 AS (SELECT *,
-  dfmetrics_div(sum_116, sum_117) AS of_group,
+  dfmetrics_div(sum_117, sum_118) AS of_group,
   FROM dm_totals_5),
 dm_joined AS (FROM dm_totals_4 AS a
   LEFT JOIN dm_values_7 AS b ON ${same_keys=TRUE}
   ),
 dm_values_8 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_7,
-  COALESCE(dfmetrics_div(class_actual_squares, class_actual), of_group) AS value_19,
+  COALESCE(dfmetrics_div(class_actual_squares, class_actual), of_group) AS value_20,
+  -- for macro_f1 macro_precision macro_recall weighted_f1
+    class_actual + class_predicted AS value_18,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_18,
+    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_19,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted + of_group AS value_24,
-    dfmetrics_div(class_predicted - class_hits, of_group) AS value_28,
+    class_predicted + of_group AS value_25,
+    dfmetrics_div(class_predicted - class_hits, of_group) AS value_29,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_29,
+    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_30,
   -- for macro_f1 weighted_f1
-    2 * class_hits AS value_36,
+    2 * class_hits AS value_37,
   FROM dm_joined),
 dm_values_9 AS (SELECT *,
-  class_hits + value_19 AS value_20,
-  dfmetrics_div(class_hits, value_19) AS value_27,
+  class_hits + value_20 AS value_21,
+  dfmetrics_div(class_hits, value_20) AS value_28,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted + value_19 AS value_21,
+    class_predicted + value_20 AS value_22,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, value_24), 0) AS value_25,
+    COALESCE(dfmetrics_div(class_hits, value_25), 0) AS value_26,
   -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    class_actual + value_19 AS value_30,
-    dfmetrics_div(class_actual - class_hits, value_19) AS value_35,
+    class_actual + value_20 AS value_31,
+    dfmetrics_div(class_actual - class_hits, value_20) AS value_36,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(value_36, class_actual + class_predicted), 0) AS value_37,
-    COALESCE(dfmetrics_div(value_36, class_actual + value_24), 0) AS value_42,
+    COALESCE(dfmetrics_div(value_37, value_18), 0) AS value_38,
+    COALESCE(dfmetrics_div(value_37, class_actual + value_25), 0) AS value_43,
   -- for weighted_precision
-    class_actual * value_18 AS value_44,
+    class_actual * value_19 AS value_45,
   -- for weighted_f1 weighted_precision weighted_recall
-    CASE WHEN test_7 THEN value_19 ELSE 0 END AS value_48,
+    CASE WHEN test_7 THEN value_20 ELSE 0 END AS value_49,
   -- for weighted_recall
-    class_actual * value_29 AS value_50,
+    class_actual * value_30 AS value_51,
   FROM dm_values_8),
 dm_values_10 AS (SELECT *,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(value_20, value_21), 0) AS value_22,
+    COALESCE(dfmetrics_div(value_21, value_22), 0) AS value_23,
   -- for macro_precision
-    CASE WHEN test_7 THEN value_25 - value_18 ELSE 0 END AS value_26,
+    CASE WHEN test_7 THEN value_26 - value_19 ELSE 0 END AS value_27,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(value_20, value_30), 0) AS value_31,
-    COALESCE(dfmetrics_div(class_hits, value_30), 0) AS value_33,
+    COALESCE(dfmetrics_div(value_21, value_31), 0) AS value_32,
+    COALESCE(dfmetrics_div(class_hits, value_31), 0) AS value_34,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(2 * value_20, value_30 + value_21), 0) AS value_38,
-    COALESCE(dfmetrics_div(value_36, value_30 + class_predicted), 0) AS value_40,
+    COALESCE(dfmetrics_div(2 * value_21, value_31 + value_22), 0) AS value_39,
+    COALESCE(dfmetrics_div(value_37, value_31 + class_predicted), 0) AS value_41,
   -- for macro_f1
-    CASE WHEN test_7 THEN value_42 - value_37 ELSE 0 END AS value_43,
+    CASE WHEN test_7 THEN value_43 - value_38 ELSE 0 END AS value_44,
   -- for weighted_precision
-    CASE WHEN test_7 THEN value_30 * value_18 - value_44 ELSE 0 END AS value_46,
-    CASE WHEN test_7 THEN class_actual * value_25 - value_44 ELSE 0 END AS value_47,
+    CASE WHEN test_7 THEN value_31 * value_19 - value_45 ELSE 0 END AS value_47,
+    CASE WHEN test_7 THEN class_actual * value_26 - value_45 ELSE 0 END AS value_48,
   -- for weighted_f1 weighted_precision weighted_recall
-    value_48 * value_48 AS value_49,
+    value_49 * value_49 AS value_50,
   -- for weighted_f1
-    class_actual * value_37 AS value_53,
+    class_actual * value_38 AS value_54,
   FROM dm_values_9),
 dm_values_11 AS (SELECT *,
   -- for macro_precision
-    CASE WHEN test_7 THEN value_22 - value_18 ELSE 0 END AS value_23,
+    CASE WHEN test_7 THEN value_23 - value_19 ELSE 0 END AS value_24,
   -- for macro_recall
-    CASE WHEN test_7 THEN value_31 - value_29 ELSE 0 END AS value_32,
-    CASE WHEN test_7 THEN value_33 - value_29 ELSE 0 END AS value_34,
+    CASE WHEN test_7 THEN value_32 - value_30 ELSE 0 END AS value_33,
+    CASE WHEN test_7 THEN value_34 - value_30 ELSE 0 END AS value_35,
   -- for macro_f1
-    CASE WHEN test_7 THEN value_38 - value_37 ELSE 0 END AS value_39,
-    CASE WHEN test_7 THEN value_40 - value_37 ELSE 0 END AS value_41,
+    CASE WHEN test_7 THEN value_39 - value_38 ELSE 0 END AS value_40,
+    CASE WHEN test_7 THEN value_41 - value_38 ELSE 0 END AS value_42,
   -- for weighted_precision
-    CASE WHEN test_7 THEN value_30 * value_22 - value_44 ELSE 0 END AS value_45,
+    CASE WHEN test_7 THEN value_31 * value_23 - value_45 ELSE 0 END AS value_46,
   -- for weighted_recall
-    CASE WHEN test_7 THEN value_30 * value_31 - value_50 ELSE 0 END AS value_51,
-    CASE WHEN test_7 THEN value_30 * value_33 - value_50 ELSE 0 END AS value_52,
+    CASE WHEN test_7 THEN value_31 * value_32 - value_51 ELSE 0 END AS value_52,
+    CASE WHEN test_7 THEN value_31 * value_34 - value_51 ELSE 0 END AS value_53,
   -- for weighted_f1
-    CASE WHEN test_7 THEN value_30 * value_38 - value_53 ELSE 0 END AS value_54,
-    CASE WHEN test_7 THEN value_30 * value_40 - value_53 ELSE 0 END AS value_55,
-    CASE WHEN test_7 THEN class_actual * value_42 - value_53 ELSE 0 END AS value_56,
+    CASE WHEN test_7 THEN value_31 * value_39 - value_54 ELSE 0 END AS value_55,
+    CASE WHEN test_7 THEN value_31 * value_41 - value_54 ELSE 0 END AS value_56,
+    CASE WHEN test_7 THEN class_actual * value_43 - value_54 ELSE 0 END AS value_57,
   FROM dm_values_10),
 dm_totals_6 AS (SELECT ${keys=0},
-  dfmetrics_count(class_actual > 0) AS sum_36,
+  dfmetrics_count(class_actual > 0) AS sum_37,
   -- for macro_f1 macro_precision macro_recall
-    CAST(COUNT(*) AS DOUBLE) AS sum_30,
-    dfmetrics_count(test_7) AS sum_35,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_18 END) AS sum_30,
+    CAST(COUNT(*) AS DOUBLE) AS sum_32,
+    dfmetrics_count(test_7) AS sum_36,
   -- for macro_precision
-    dfmetrics_sum(CASE WHEN test_7 THEN value_18 END) AS sum_31,
-    dfmetrics_sum(value_23 * value_23 + value_26 * value_26) AS sum_33,
-    dfmetrics_sum(value_27 * value_23 + value_28 * value_26) AS sum_34,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_19 END) AS sum_31,
+    dfmetrics_sum(value_24 * value_24 + value_27 * value_27) AS sum_34,
+    dfmetrics_sum(value_28 * value_24 + value_29 * value_27) AS sum_35,
   -- for macro_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN value_29 END) AS sum_37,
-    dfmetrics_sum(value_32 * value_32 + value_34 * value_34) AS sum_39,
-    dfmetrics_sum(value_27 * value_32 + value_35 * value_34) AS sum_40,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_30 END) AS sum_38,
+    dfmetrics_sum(value_33 * value_33 + value_35 * value_35) AS sum_40,
+    dfmetrics_sum(value_28 * value_33 + value_36 * value_35) AS sum_41,
   -- for macro_f1
-    dfmetrics_sum(CASE WHEN test_7 THEN value_37 END) AS sum_41,
-    dfmetrics_sum(value_39 * value_39 + value_41 * value_41 + value_43 * value_43) AS sum_43,
-    dfmetrics_sum(value_27 * value_39 + value_35 * value_41 + value_28 * value_43) AS sum_44,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_38 END) AS sum_42,
+    dfmetrics_sum(value_40 * value_40 + value_42 * value_42 + value_44 * value_44) AS sum_44,
+    dfmetrics_sum(value_28 * value_40 + value_36 * value_42 + value_29 * value_44) AS sum_45,
   -- for weighted_precision
-    dfmetrics_sum(CASE WHEN test_7 THEN value_44 END) AS sum_45,
-    dfmetrics_sum(value_45 * value_45 + value_46 * value_46 + value_47 * value_47) AS sum_50,
-    dfmetrics_sum(value_45 * value_48 + value_46 * value_48) AS sum_51,
-    dfmetrics_sum(value_27 * value_45 + value_35 * value_46 + value_28 * value_47) AS sum_53,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_45 END) AS sum_46,
+    dfmetrics_sum(value_46 * value_46 + value_47 * value_47 + value_48 * value_48) AS sum_51,
+    dfmetrics_sum(value_46 * value_49 + value_47 * value_49) AS sum_52,
+    dfmetrics_sum(value_28 * value_46 + value_36 * value_47 + value_29 * value_48) AS sum_54,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN class_actual END) AS sum_46,
-    dfmetrics_sum(value_49 + value_49) AS sum_52,
-    dfmetrics_sum(value_27 * value_48 + value_35 * value_48) AS sum_54,
+    dfmetrics_sum(CASE WHEN test_7 THEN class_actual END) AS sum_47,
+    dfmetrics_sum(value_50 + value_50) AS sum_53,
+    dfmetrics_sum(value_28 * value_49 + value_36 * value_49) AS sum_55,
   -- for weighted_recall
-    dfmetrics_sum(CASE WHEN test_7 THEN value_50 END) AS sum_55,
-    dfmetrics_sum(value_51 * value_51 + value_52 * value_52) AS sum_58,
-    dfmetrics_sum(value_51 * value_48 + value_52 * value_48) AS sum_59,
-    dfmetrics_sum(value_27 * value_51 + value_35 * value_52) AS sum_60,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_51 END) AS sum_56,
+    dfmetrics_sum(value_52 * value_52 + value_53 * value_53) AS sum_59,
+    dfmetrics_sum(value_52 * value_49 + value_53 * value_49) AS sum_60,
+    dfmetrics_sum(value_28 * value_52 + value_36 * value_53) AS sum_61,
   -- for weighted_f1
-    dfmetrics_sum(CASE WHEN test_7 THEN value_53 END) AS sum_61,
-    dfmetrics_sum(value_54 * value_54 + value_55 * value_55 + value_56 * value_56) AS sum_64,
-    dfmetrics_sum(value_54 * value_48 + value_55 * value_48) AS sum_65,
-    dfmetrics_sum(value_27 * value_54 + value_35 * value_55 + value_28 * value_56) AS sum_66,
+    dfmetrics_sum(CASE WHEN test_7 THEN value_54 END) AS sum_62,
+    dfmetrics_sum(value_55 * value_55 + value_56 * value_56 + value_57 * value_57) AS sum_65,
+    dfmetrics_sum(value_55 * value_49 + value_56 * value_49) AS sum_66,
+    dfmetrics_sum(value_28 * value_55 + value_36 * value_56 + value_29 * value_57) AS sum_67,
   FROM dm_values_11 GROUP BY ${groups=()}),
 dm_joined_7 AS (FROM dm_totals_2 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -7206,30 +7233,30 @@ dm_values_16 AS (SELECT *,
 dm_values_12 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_8,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_57,
+    dfmetrics_div(class_hits, class_predicted) AS value_58,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_59,
+    class_actual + class_predicted AS value_60,
   FROM dm_totals_4),
 dm_values_13 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_57 IS NOT NULL THEN dfmetrics_div(0 - value_57, class_predicted) ELSE 0 END AS value_58,
+    CASE WHEN value_58 IS NOT NULL THEN dfmetrics_div(0 - value_58, class_predicted) ELSE 0 END AS value_59,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_59) AS value_60,
+    dfmetrics_div(2 * class_hits, value_60) AS value_61,
   FROM dm_values_12),
 dm_values_14 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_60 IS NOT NULL THEN dfmetrics_div(0 - value_60, value_59) ELSE 0 END AS value_61,
+    CASE WHEN value_61 IS NOT NULL THEN dfmetrics_div(0 - value_61, value_60) ELSE 0 END AS value_62,
   FROM dm_values_13),
 dm_values_15 AS (SELECT *,
   class_key AS class_key_2,
   -- for macro_precision
-    COALESCE(CASE WHEN test_8 THEN value_58 ELSE 0 END, 0) AS of_class,
+    COALESCE(CASE WHEN test_8 THEN value_59 ELSE 0 END, 0) AS of_class,
   -- for macro_f1
-    COALESCE(CASE WHEN test_8 THEN value_61 ELSE 0 END, 0) AS of_class_2,
+    COALESCE(CASE WHEN test_8 THEN value_62 ELSE 0 END, 0) AS of_class_2,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_8 THEN class_actual * value_58 ELSE 0 END, 0) AS of_class_3,
+    COALESCE(CASE WHEN test_8 THEN class_actual * value_59 ELSE 0 END, 0) AS of_class_3,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_8 THEN class_actual * value_61 ELSE 0 END, 0) AS of_class_4,
+    COALESCE(CASE WHEN test_8 THEN class_actual * value_62 ELSE 0 END, 0) AS of_class_4,
   FROM dm_values_14),
 dm_joined_2 AS (FROM dm_values_16 AS a
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
@@ -7242,47 +7269,47 @@ dm_values_21 AS (SELECT *,
 dm_values_17 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_9,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_62,
+    dfmetrics_div(class_hits, class_predicted) AS value_63,
   -- for macro_recall weighted_recall
-    dfmetrics_div(class_hits, class_actual) AS value_64,
+    dfmetrics_div(class_hits, class_actual) AS value_65,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_67,
+    class_actual + class_predicted AS value_68,
   FROM dm_totals_4),
 dm_values_18 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_62 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_63,
+    CASE WHEN value_63 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_64,
   -- for macro_recall weighted_recall
-    CASE WHEN value_64 IS NOT NULL THEN dfmetrics_div(0 - value_64, class_actual) ELSE 0 END AS value_65,
-    CASE WHEN value_64 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_66,
+    CASE WHEN value_65 IS NOT NULL THEN dfmetrics_div(0 - value_65, class_actual) ELSE 0 END AS value_66,
+    CASE WHEN value_65 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_67,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_67) AS value_68,
+    dfmetrics_div(2 * class_hits, value_68) AS value_69,
   FROM dm_values_17),
 dm_values_19 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_68 IS NOT NULL THEN dfmetrics_div(0 - value_68, value_67) ELSE 0 END AS value_69,
-    CASE WHEN value_68 IS NOT NULL THEN dfmetrics_div(2, value_67) ELSE 0 END AS value_70,
+    CASE WHEN value_69 IS NOT NULL THEN dfmetrics_div(0 - value_69, value_68) ELSE 0 END AS value_70,
+    CASE WHEN value_69 IS NOT NULL THEN dfmetrics_div(2, value_68) ELSE 0 END AS value_71,
   FROM dm_values_18),
 dm_values_20 AS (SELECT *,
   class_key AS class_key_3,
   -- for macro_precision
-    COALESCE(CASE WHEN test_9 THEN value_63 ELSE 0 END, 0) AS of_class_5,
+    COALESCE(CASE WHEN test_9 THEN value_64 ELSE 0 END, 0) AS of_class_5,
   -- for macro_recall
-    COALESCE(CASE WHEN test_9 THEN value_65 ELSE 0 END, 0) AS of_class_6,
-    COALESCE(CASE WHEN test_9 THEN value_66 ELSE 0 END, 0) AS of_class_7,
+    COALESCE(CASE WHEN test_9 THEN value_66 ELSE 0 END, 0) AS of_class_6,
+    COALESCE(CASE WHEN test_9 THEN value_67 ELSE 0 END, 0) AS of_class_7,
   -- for macro_f1
-    COALESCE(CASE WHEN test_9 THEN value_69 ELSE 0 END, 0) AS of_class_8,
-    COALESCE(CASE WHEN test_9 THEN value_70 ELSE 0 END, 0) AS of_class_9,
+    COALESCE(CASE WHEN test_9 THEN value_70 ELSE 0 END, 0) AS of_class_8,
+    COALESCE(CASE WHEN test_9 THEN value_71 ELSE 0 END, 0) AS of_class_9,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_9 THEN COALESCE(value_62, 0) ELSE 0 END, 0) AS of_class_10,
-    COALESCE(CASE WHEN test_9 THEN class_actual * value_63 ELSE 0 END, 0) AS of_class_11,
+    COALESCE(CASE WHEN test_9 THEN COALESCE(value_63, 0) ELSE 0 END, 0) AS of_class_10,
+    COALESCE(CASE WHEN test_9 THEN class_actual * value_64 ELSE 0 END, 0) AS of_class_11,
   -- for weighted_f1 weighted_precision weighted_recall
     COALESCE(CASE WHEN test_9 THEN 1 ELSE 0 END, 0) AS of_class_12,
   -- for weighted_recall
-    COALESCE(CASE WHEN test_9 THEN COALESCE(value_64, 0) + class_actual * value_65 ELSE 0 END, 0) AS of_class_13,
-    COALESCE(CASE WHEN test_9 THEN class_actual * value_66 ELSE 0 END, 0) AS of_class_14,
+    COALESCE(CASE WHEN test_9 THEN COALESCE(value_65, 0) + class_actual * value_66 ELSE 0 END, 0) AS of_class_13,
+    COALESCE(CASE WHEN test_9 THEN class_actual * value_67 ELSE 0 END, 0) AS of_class_14,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_9 THEN COALESCE(value_68, 0) + class_actual * value_69 ELSE 0 END, 0) AS of_class_15,
-    COALESCE(CASE WHEN test_9 THEN class_actual * value_70 ELSE 0 END, 0) AS of_class_16,
+    COALESCE(CASE WHEN test_9 THEN COALESCE(value_69, 0) + class_actual * value_70 ELSE 0 END, 0) AS of_class_15,
+    COALESCE(CASE WHEN test_9 THEN class_actual * value_71 ELSE 0 END, 0) AS of_class_16,
   FROM dm_values_19),
 dm_joined_3 AS (FROM dm_values_21 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -7353,173 +7380,173 @@ dm_joined_5 AS (FROM dm_values_30 AS a
     LEFT JOIN dm_values_29 AS b ON ${same_keys=TRUE} AND a.class_key_6 IS NOT DISTINCT FROM b.class_key_6
   ),
 dm_values_31 AS (SELECT *,
-  CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE) AS value_71,
+  CAST(dfmetrics_same(y_true, y_pred) AS DOUBLE) AS value_72,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(of_class_12, 0) AS value_77,
+    COALESCE(of_class_12, 0) AS value_78,
   -- for mcc
-    COALESCE(of_class_19, 0) + COALESCE(of_class_21, 0) AS value_84,
-    COALESCE(of_class_20, 0) AS value_86,
-    COALESCE(of_class_22, 0) AS value_88,
+    COALESCE(of_class_19, 0) + COALESCE(of_class_21, 0) AS value_85,
+    COALESCE(of_class_20, 0) AS value_87,
+    COALESCE(of_class_22, 0) AS value_89,
   FROM dm_joined_5),
 dm_values_32 AS (SELECT *,
   -- for macro_precision
-    COALESCE(of_class, 0) + value_71 * COALESCE(of_class_5, 0) AS value_72,
+    COALESCE(of_class, 0) + value_72 * COALESCE(of_class_5, 0) AS value_73,
   -- for macro_recall
-    COALESCE(of_class_6, 0) + value_71 * COALESCE(of_class_7, 0) AS value_73,
+    COALESCE(of_class_6, 0) + value_72 * COALESCE(of_class_7, 0) AS value_74,
   -- for macro_f1
-    COALESCE(of_class_8, 0) + COALESCE(of_class_2, 0) + value_71 * COALESCE(of_class_9, 0) AS value_74,
+    COALESCE(of_class_8, 0) + COALESCE(of_class_2, 0) + value_72 * COALESCE(of_class_9, 0) AS value_75,
   -- for weighted_precision
-    COALESCE(of_class_10, 0) + COALESCE(of_class_3, 0) + value_71 * COALESCE(of_class_11, 0) AS value_75,
+    COALESCE(of_class_10, 0) + COALESCE(of_class_3, 0) + value_72 * COALESCE(of_class_11, 0) AS value_76,
   -- for weighted_recall
-    COALESCE(of_class_13, 0) + value_71 * COALESCE(of_class_14, 0) AS value_78,
+    COALESCE(of_class_13, 0) + value_72 * COALESCE(of_class_14, 0) AS value_79,
   -- for weighted_f1
-    COALESCE(of_class_15, 0) + COALESCE(of_class_4, 0) + value_71 * COALESCE(of_class_16, 0) AS value_80,
+    COALESCE(of_class_15, 0) + COALESCE(of_class_4, 0) + value_72 * COALESCE(of_class_16, 0) AS value_81,
   -- for balanced_accuracy
-    COALESCE(of_class_17, 0) + value_71 * COALESCE(of_class_18, 0) AS value_82,
+    COALESCE(of_class_17, 0) + value_72 * COALESCE(of_class_18, 0) AS value_83,
   -- for mcc
-    cell_weight_2 * value_71 AS value_83,
-    cell_weight_2 * value_84 AS value_85,
-    cell_weight_2 * value_86 AS value_87,
-    cell_weight_2 * value_88 AS value_89,
+    cell_weight_2 * value_72 AS value_84,
+    cell_weight_2 * value_85 AS value_86,
+    cell_weight_2 * value_87 AS value_88,
+    cell_weight_2 * value_89 AS value_90,
   FROM dm_values_31),
 dm_values_33 AS (SELECT *,
   -- for weighted_precision
-    cell_weight_2 * value_75 AS value_76,
+    cell_weight_2 * value_76 AS value_77,
   -- for weighted_recall
-    cell_weight_2 * value_78 AS value_79,
+    cell_weight_2 * value_79 AS value_80,
   -- for weighted_f1
-    cell_weight_2 * value_80 AS value_81,
+    cell_weight_2 * value_81 AS value_82,
   FROM dm_values_32),
 dm_totals_10 AS (SELECT ${keys=0},
   -- for macro_precision
-    dfmetrics_sum(cell_weight_2 * value_72 * value_72) AS sum_32,
+    dfmetrics_sum(cell_weight_2 * value_73 * value_73) AS sum_33,
   -- for macro_recall
-    dfmetrics_sum(cell_weight_2 * value_73 * value_73) AS sum_38,
+    dfmetrics_sum(cell_weight_2 * value_74 * value_74) AS sum_39,
   -- for macro_f1
-    dfmetrics_sum(cell_weight_2 * value_74 * value_74) AS sum_42,
+    dfmetrics_sum(cell_weight_2 * value_75 * value_75) AS sum_43,
   -- for weighted_precision
-    dfmetrics_sum(value_76 * value_75) AS sum_47,
-    dfmetrics_sum(value_76 * value_77) AS sum_48,
+    dfmetrics_sum(value_77 * value_76) AS sum_48,
+    dfmetrics_sum(value_77 * value_78) AS sum_49,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(cell_weight_2 * value_77 * value_77) AS sum_49,
+    dfmetrics_sum(cell_weight_2 * value_78 * value_78) AS sum_50,
   -- for weighted_recall
-    dfmetrics_sum(value_79 * value_78) AS sum_56,
-    dfmetrics_sum(value_79 * value_77) AS sum_57,
+    dfmetrics_sum(value_80 * value_79) AS sum_57,
+    dfmetrics_sum(value_80 * value_78) AS sum_58,
   -- for weighted_f1
-    dfmetrics_sum(value_81 * value_80) AS sum_62,
-    dfmetrics_sum(value_81 * value_77) AS sum_63,
+    dfmetrics_sum(value_82 * value_81) AS sum_63,
+    dfmetrics_sum(value_82 * value_78) AS sum_64,
   -- for balanced_accuracy
-    dfmetrics_sum(cell_weight_2 * value_82 * value_82) AS sum_69,
+    dfmetrics_sum(cell_weight_2 * value_83 * value_83) AS sum_70,
   -- for mcc
-    dfmetrics_sum(cell_weight_2) AS sum_78,
-    dfmetrics_sum(value_83) AS sum_79,
-    dfmetrics_sum(value_85) AS sum_80,
-    dfmetrics_sum(value_87) AS sum_81,
-    dfmetrics_sum(value_89) AS sum_82,
-    dfmetrics_sum(value_83 * value_71) AS sum_83,
-    dfmetrics_sum(value_83 * value_84) AS sum_84,
-    dfmetrics_sum(value_83 * value_86) AS sum_85,
-    dfmetrics_sum(value_83 * value_88) AS sum_86,
-    dfmetrics_sum(value_85 * value_84) AS sum_87,
-    dfmetrics_sum(value_85 * value_86) AS sum_88,
-    dfmetrics_sum(value_85 * value_88) AS sum_89,
-    dfmetrics_sum(value_87 * value_86) AS sum_90,
-    dfmetrics_sum(value_87 * value_88) AS sum_91,
-    dfmetrics_sum(value_89 * value_88) AS sum_92,
+    dfmetrics_sum(cell_weight_2) AS sum_79,
+    dfmetrics_sum(value_84) AS sum_80,
+    dfmetrics_sum(value_86) AS sum_81,
+    dfmetrics_sum(value_88) AS sum_82,
+    dfmetrics_sum(value_90) AS sum_83,
+    dfmetrics_sum(value_84 * value_72) AS sum_84,
+    dfmetrics_sum(value_84 * value_85) AS sum_85,
+    dfmetrics_sum(value_84 * value_87) AS sum_86,
+    dfmetrics_sum(value_84 * value_89) AS sum_87,
+    dfmetrics_sum(value_86 * value_85) AS sum_88,
+    dfmetrics_sum(value_86 * value_87) AS sum_89,
+    dfmetrics_sum(value_86 * value_89) AS sum_90,
+    dfmetrics_sum(value_88 * value_87) AS sum_91,
+    dfmetrics_sum(value_88 * value_89) AS sum_92,
+    dfmetrics_sum(value_90 * value_89) AS sum_93,
   FROM dm_values_33 GROUP BY ${groups=()}),
 dm_joined_8 AS (FROM dm_joined_7 AS a
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
     LEFT JOIN dm_totals_10 AS b ON ${same_keys=TRUE}
   ),
 dm_totals_11 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares_2) AS sum_118,
-  dfmetrics_sum(class_actual_2) AS sum_119,
+  dfmetrics_sum(class_actual_squares_2) AS sum_119,
+  dfmetrics_sum(class_actual_2) AS sum_120,
   FROM dm_totals_9 GROUP BY ${groups=()}),
 dm_values_34 AS (SELECT *,
-  dfmetrics_div(sum_118, sum_119) AS value_90,
+  dfmetrics_div(sum_119, sum_120) AS value_91,
   FROM dm_totals_11),
 dm_values_35 AS (SELECT *,
-  value_90 AS of_group_2,
+  value_91 AS of_group_2,
   -- for mcc
-    value_90 * value_90 AS of_group_3,
+    value_91 * value_91 AS of_group_3,
   FROM dm_values_34),
 dm_joined_6 AS (FROM dm_totals_9 AS a
   LEFT JOIN dm_values_35 AS b ON ${same_keys=TRUE}
   ),
 dm_values_36 AS (SELECT *,
   class_actual_2 > 0 AS test_11,
-  COALESCE(dfmetrics_div(class_actual_squares_2, class_actual_2), of_group_2) AS value_92,
+  COALESCE(dfmetrics_div(class_actual_squares_2, class_actual_2), of_group_2) AS value_93,
   -- for balanced_accuracy
-    dfmetrics_div(class_hits_2, class_actual_2) AS value_91,
+    dfmetrics_div(class_hits_2, class_actual_2) AS value_92,
   -- for mcc
-    class_actual_2 * class_predicted_2 AS value_98,
-    class_predicted_2 + of_group_2 AS value_108,
-    dfmetrics_div(class_predicted_2 - class_hits_2, of_group_2) AS value_113,
+    class_actual_2 * class_predicted_2 AS value_99,
+    class_predicted_2 + of_group_2 AS value_109,
+    dfmetrics_div(class_predicted_2 - class_hits_2, of_group_2) AS value_114,
   FROM dm_joined_6),
 dm_values_37 AS (SELECT *,
-  class_actual_2 + value_92 AS value_93,
-  dfmetrics_div(class_hits_2, value_92) AS value_96,
-  dfmetrics_div(class_actual_2 - class_hits_2, value_92) AS value_97,
+  class_actual_2 + value_93 AS value_94,
+  dfmetrics_div(class_hits_2, value_93) AS value_97,
+  dfmetrics_div(class_actual_2 - class_hits_2, value_93) AS value_98,
   -- for mcc
-    value_92 * value_92 AS value_99,
-    class_predicted_2 + value_92 AS value_100,
-    class_actual_2 * value_108 - value_98 AS value_109,
-    dfmetrics_square(value_108) - dfmetrics_square(class_predicted_2) AS value_110,
+    value_93 * value_93 AS value_100,
+    class_predicted_2 + value_93 AS value_101,
+    class_actual_2 * value_109 - value_99 AS value_110,
+    dfmetrics_square(value_109) - dfmetrics_square(class_predicted_2) AS value_111,
   FROM dm_values_36),
 dm_values_38 AS (SELECT *,
   -- for balanced_accuracy
-    CASE WHEN test_11 THEN dfmetrics_div(class_hits_2 + value_92, value_93) - value_91 ELSE 0 END AS value_94,
-    CASE WHEN test_11 THEN dfmetrics_div(class_hits_2, value_93) - value_91 ELSE 0 END AS value_95,
+    CASE WHEN test_11 THEN dfmetrics_div(class_hits_2 + value_93, value_94) - value_92 ELSE 0 END AS value_95,
+    CASE WHEN test_11 THEN dfmetrics_div(class_hits_2, value_94) - value_92 ELSE 0 END AS value_96,
   -- for mcc
-    value_93 * value_100 - value_98 AS value_101,
-    value_93 * class_predicted_2 - value_98 AS value_103,
-    dfmetrics_square(value_93) - dfmetrics_square(class_actual_2) AS value_104,
-    dfmetrics_square(value_100) - dfmetrics_square(class_predicted_2) AS value_106,
-    value_96 * value_92 AS value_112,
+    value_94 * value_101 - value_99 AS value_102,
+    value_94 * class_predicted_2 - value_99 AS value_104,
+    dfmetrics_square(value_94) - dfmetrics_square(class_actual_2) AS value_105,
+    dfmetrics_square(value_101) - dfmetrics_square(class_predicted_2) AS value_107,
+    value_97 * value_93 AS value_113,
   FROM dm_values_37),
 dm_values_39 AS (SELECT *,
   -- for mcc
-    value_92 * value_101 AS value_102,
-    value_92 * value_104 AS value_105,
-    value_92 * value_106 AS value_107,
-    value_104 * value_104 AS value_111,
+    value_93 * value_102 AS value_103,
+    value_93 * value_105 AS value_106,
+    value_93 * value_107 AS value_108,
+    value_105 * value_105 AS value_112,
   FROM dm_values_38),
 dm_totals_12 AS (SELECT ${keys=0},
-  dfmetrics_count(test_11) AS sum_68,
+  dfmetrics_count(test_11) AS sum_69,
   -- for balanced_accuracy
-    dfmetrics_sum(CASE WHEN test_11 THEN value_91 END) AS sum_67,
-    dfmetrics_sum(value_94 * value_94 + value_95 * value_95) AS sum_70,
-    dfmetrics_sum(value_96 * value_94 + value_97 * value_95) AS sum_71,
+    dfmetrics_sum(CASE WHEN test_11 THEN value_92 END) AS sum_68,
+    dfmetrics_sum(value_95 * value_95 + value_96 * value_96) AS sum_71,
+    dfmetrics_sum(value_97 * value_95 + value_98 * value_96) AS sum_72,
   -- for mcc
-    dfmetrics_sum(class_actual_2) AS sum_72,
-    dfmetrics_sum(class_hits_2) AS sum_73,
-    dfmetrics_sum(value_98) AS sum_74,
-    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_75,
-    dfmetrics_sum(class_predicted_2) AS sum_76,
-    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_77,
-    dfmetrics_sum(value_99 + value_99) AS sum_93,
-    dfmetrics_sum(value_99) AS sum_94,
-    dfmetrics_sum(value_102 + value_92 * value_103) AS sum_95,
-    dfmetrics_sum(value_105 + value_105) AS sum_96,
-    dfmetrics_sum(value_107) AS sum_97,
-    dfmetrics_sum(value_102) AS sum_98,
-    dfmetrics_sum(value_105) AS sum_99,
-    dfmetrics_sum(value_101 * value_101 + value_103 * value_103 + value_109 * value_109) AS sum_100,
-    dfmetrics_sum(value_101 * value_104 + value_103 * value_104) AS sum_101,
-    dfmetrics_sum(value_101 * value_92 + value_109 * of_group_2) AS sum_102,
-    dfmetrics_sum(value_101 * value_106 + value_109 * value_110) AS sum_103,
-    dfmetrics_sum(value_111 + value_111) AS sum_104,
-    dfmetrics_sum(value_104 * value_92) AS sum_105,
-    dfmetrics_sum(value_104 * value_106) AS sum_106,
-    dfmetrics_sum(value_99 + of_group_3) AS sum_107,
-    dfmetrics_sum(value_107 + of_group_2 * value_110) AS sum_108,
-    dfmetrics_sum(value_106 * value_106 + value_110 * value_110) AS sum_109,
-    dfmetrics_sum(value_112 + value_97 * value_92) AS sum_110,
-    dfmetrics_sum(value_112) AS sum_111,
-    dfmetrics_sum(value_96 * value_101 + value_97 * value_103 + value_113 * value_109) AS sum_112,
-    dfmetrics_sum(value_96 * value_104 + value_97 * value_104) AS sum_113,
-    dfmetrics_sum(value_112 + value_113 * of_group_2) AS sum_114,
-    dfmetrics_sum(value_96 * value_106 + value_113 * value_110) AS sum_115,
+    dfmetrics_sum(class_actual_2) AS sum_73,
+    dfmetrics_sum(class_hits_2) AS sum_74,
+    dfmetrics_sum(value_99) AS sum_75,
+    dfmetrics_sum(dfmetrics_square(class_actual_2)) AS sum_76,
+    dfmetrics_sum(class_predicted_2) AS sum_77,
+    dfmetrics_sum(dfmetrics_square(class_predicted_2)) AS sum_78,
+    dfmetrics_sum(value_100 + value_100) AS sum_94,
+    dfmetrics_sum(value_100) AS sum_95,
+    dfmetrics_sum(value_103 + value_93 * value_104) AS sum_96,
+    dfmetrics_sum(value_106 + value_106) AS sum_97,
+    dfmetrics_sum(value_108) AS sum_98,
+    dfmetrics_sum(value_103) AS sum_99,
+    dfmetrics_sum(value_106) AS sum_100,
+    dfmetrics_sum(value_102 * value_102 + value_104 * value_104 + value_110 * value_110) AS sum_101,
+    dfmetrics_sum(value_102 * value_105 + value_104 * value_105) AS sum_102,
+    dfmetrics_sum(value_102 * value_93 + value_110 * of_group_2) AS sum_103,
+    dfmetrics_sum(value_102 * value_107 + value_110 * value_111) AS sum_104,
+    dfmetrics_sum(value_112 + value_112) AS sum_105,
+    dfmetrics_sum(value_105 * value_93) AS sum_106,
+    dfmetrics_sum(value_105 * value_107) AS sum_107,
+    dfmetrics_sum(value_100 + of_group_3) AS sum_108,
+    dfmetrics_sum(value_108 + of_group_2 * value_111) AS sum_109,
+    dfmetrics_sum(value_107 * value_107 + value_111 * value_111) AS sum_110,
+    dfmetrics_sum(value_113 + value_98 * value_93) AS sum_111,
+    dfmetrics_sum(value_113) AS sum_112,
+    dfmetrics_sum(value_97 * value_102 + value_98 * value_104 + value_114 * value_110) AS sum_113,
+    dfmetrics_sum(value_97 * value_105 + value_98 * value_105) AS sum_114,
+    dfmetrics_sum(value_113 + value_114 * of_group_2) AS sum_115,
+    dfmetrics_sum(value_97 * value_107 + value_114 * value_111) AS sum_116,
   FROM dm_values_39 GROUP BY ${groups=()}),
 dm_joined_9 AS (FROM dm_joined_8 AS a
   -- for balanced_accuracy mcc
@@ -7529,78 +7556,78 @@ dm_values_40 AS (SELECT *,
   sum_1 >= 5 AS test_13,
   -- for accuracy error_rate
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_7 END AS test_12,
-    dfmetrics_div(1, sum_3) AS value_115,
-    dfmetrics_div(sum_3, COALESCE(sum_3 * (dfmetrics_div(sum_7, sum_8)), 0)) AS value_118,
+    dfmetrics_div(1, sum_3) AS value_116,
+    dfmetrics_div(sum_3, COALESCE(sum_3 * (dfmetrics_div(sum_7, sum_8)), 0)) AS value_119,
   -- for accuracy
-    dfmetrics_div(sum_2, sum_3) AS value_114,
+    dfmetrics_div(sum_2, sum_3) AS value_115,
   -- for accuracy balanced_accuracy error_rate macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
-    dfmetrics_square(dfmetrics_div(1, sum_1)) AS value_120,
+    dfmetrics_square(dfmetrics_div(1, sum_1)) AS value_121,
   -- for error_rate
-    dfmetrics_div(sum_9, sum_3) AS value_121,
+    dfmetrics_div(sum_9, sum_3) AS value_122,
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc micro_f1 micro_precision micro_recall weighted_f1 weighted_precision weighted_recall
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_8 END AS test_14,
   -- for micro_precision
-    dfmetrics_div(sum_12, sum_13) AS value_123,
-    dfmetrics_div(1, sum_13) AS value_124,
+    dfmetrics_div(sum_12, sum_13) AS value_124,
+    dfmetrics_div(1, sum_13) AS value_125,
   -- for micro_recall
-    dfmetrics_div(sum_12, sum_20) AS value_126,
-    dfmetrics_div(1, sum_20) AS value_127,
+    dfmetrics_div(sum_12, sum_20) AS value_127,
+    dfmetrics_div(1, sum_20) AS value_128,
   -- for micro_f1
-    sum_20 + sum_13 AS value_129,
+    sum_20 + sum_13 AS value_130,
   -- for macro_f1 macro_precision macro_recall
-    COALESCE(sum_30, 0) AS value_136,
-    dfmetrics_square(COALESCE(1 - dfmetrics_div(COALESCE(sum_35, 0), CAST(LEN(${labels=NULL}) AS DOUBLE)), 0)) AS value_140,
+    COALESCE(sum_30, 0) > 0 AS test_15,
+    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), COALESCE(sum_32, 0)) AS value_137,
+    dfmetrics_square(COALESCE(1 - dfmetrics_div(COALESCE(sum_36, 0), CAST(LEN(${labels=NULL}) AS DOUBLE)), 0)) AS value_140,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(sum_46, 0) AS value_141,
-    COALESCE(sum_49, 0) AS value_148,
-    COALESCE(sum_52, 0) AS value_149,
-    COALESCE(sum_54, 0) AS value_150,
+    COALESCE(sum_47, 0) AS value_141,
+    COALESCE(sum_50, 0) AS value_148,
+    COALESCE(sum_53, 0) AS value_149,
+    COALESCE(sum_55, 0) AS value_150,
   -- for balanced_accuracy mcc
-    COALESCE(sum_68, 0) AS value_159,
+    COALESCE(sum_69, 0) AS value_159,
   -- for mcc
-    COALESCE(sum_72, 0) AS value_162,
-    COALESCE(sum_73, 0) AS value_163,
-    COALESCE(sum_76, 0) AS value_165,
-    COALESCE(sum_94, 0) AS value_189,
-    COALESCE(sum_97, 0) AS value_190,
+    COALESCE(sum_73, 0) AS value_162,
+    COALESCE(sum_74, 0) AS value_163,
+    COALESCE(sum_77, 0) AS value_165,
+    COALESCE(sum_95, 0) AS value_189,
+    COALESCE(sum_98, 0) AS value_190,
   FROM dm_joined_9),
 dm_values_41 AS (SELECT *,
   -- for accuracy error_rate
-    value_115 * value_115 AS value_116,
-    COALESCE(ABS(value_115), 0) AS value_119,
+    value_116 * value_116 AS value_117,
+    COALESCE(ABS(value_116), 0) AS value_120,
   -- for accuracy
-    dfmetrics_div(0 - value_114, sum_3) AS value_117,
+    dfmetrics_div(0 - value_115, sum_3) AS value_118,
   -- for error_rate
-    dfmetrics_div(0 - value_121, sum_3) AS value_122,
+    dfmetrics_div(0 - value_122, sum_3) AS value_123,
   -- for micro_precision
-    dfmetrics_div(0 - value_123, sum_13) AS value_125,
+    dfmetrics_div(0 - value_124, sum_13) AS value_126,
   -- for micro_recall
-    dfmetrics_div(0 - value_126, sum_20) AS value_128,
+    dfmetrics_div(0 - value_127, sum_20) AS value_129,
   -- for micro_f1
-    dfmetrics_div(2 * sum_12, value_129) AS value_130,
-    dfmetrics_div(2, value_129) AS value_131,
+    dfmetrics_div(2 * sum_12, value_130) AS value_131,
+    dfmetrics_div(2, value_130) AS value_132,
   -- for macro_f1 macro_precision macro_recall
-    value_136 > 0 AS test_15,
-    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), value_136) AS value_137,
+    dfmetrics_div(1, value_137) AS value_138,
   -- for weighted_precision
-    dfmetrics_div(COALESCE(sum_45, 0), value_141) AS value_142,
+    dfmetrics_div(COALESCE(sum_46, 0), value_141) AS value_142,
   -- for weighted_f1 weighted_precision weighted_recall
     dfmetrics_div(1, value_141) AS value_143,
   -- for weighted_recall
-    dfmetrics_div(COALESCE(sum_55, 0), value_141) AS value_151,
+    dfmetrics_div(COALESCE(sum_56, 0), value_141) AS value_151,
   -- for weighted_f1
-    dfmetrics_div(COALESCE(sum_61, 0), value_141) AS value_155,
+    dfmetrics_div(COALESCE(sum_62, 0), value_141) AS value_155,
   -- for balanced_accuracy
     dfmetrics_div(1, value_159) AS value_160,
   -- for mcc
-    dfmetrics_square(value_162) - COALESCE(sum_75, 0) AS value_164,
-    dfmetrics_square(value_165) - COALESCE(sum_77, 0) AS value_166,
+    dfmetrics_square(value_162) - COALESCE(sum_76, 0) AS value_164,
+    dfmetrics_square(value_165) - COALESCE(sum_78, 0) AS value_166,
   FROM dm_values_40),
 dm_values_42 AS (SELECT *,
   -- for micro_f1
-    dfmetrics_div(0 - value_130, value_129) AS value_132,
+    dfmetrics_div(0 - value_131, value_130) AS value_133,
   -- for macro_f1 macro_precision macro_recall
-    dfmetrics_div(1, value_137) AS value_138,
+    value_138 * value_138 AS value_139,
   -- for weighted_f1 weighted_precision weighted_recall
     value_143 * value_143 AS value_144,
   -- for weighted_precision
@@ -7616,11 +7643,9 @@ dm_values_42 AS (SELECT *,
   FROM dm_values_41),
 dm_values_43 AS (SELECT *,
   -- for micro_f1
-    value_131 * value_132 AS value_133,
-    value_132 * value_132 AS value_134,
-    COALESCE(ABS(value_132), 0) AS value_135,
-  -- for macro_f1 macro_precision macro_recall
-    value_138 * value_138 AS value_139,
+    value_132 * value_133 AS value_134,
+    value_133 * value_133 AS value_135,
+    COALESCE(ABS(value_133), 0) AS value_136,
   -- for weighted_precision
     value_143 * value_145 AS value_146,
     value_145 * value_145 AS value_147,
@@ -7636,7 +7661,7 @@ dm_values_43 AS (SELECT *,
   FROM dm_values_42),
 dm_values_44 AS (SELECT *,
   -- for mcc
-    dfmetrics_div(value_162 * value_163 - COALESCE(sum_74, 0), value_168) AS value_169,
+    dfmetrics_div(value_162 * value_163 - COALESCE(sum_75, 0), value_168) AS value_169,
     2 * value_168 AS value_171,
     dfmetrics_div(value_162, value_168) AS value_175,
     dfmetrics_div(-1, value_168) AS value_176,
@@ -7666,68 +7691,68 @@ dm_values_47 AS (SELECT *,
   CAST(sum_1 AS BIGINT) AS n_1,
   0 AS rarity_1,
   -- for accuracy
-    CASE WHEN test_12 THEN CAST('NaN' AS DOUBLE) ELSE value_114 END AS value_1,
-    GREATEST(COALESCE(value_116 * sum_4 + value_115 * value_117 * sum_5 * 2 + value_117 * value_117 * sum_6 - dfmetrics_div(dfmetrics_square(value_115 * sum_2 + value_117 * sum_3), sum_1), 0), 0) AS variance_1,
-    GREATEST(COALESCE(dfmetrics_square(value_118 * GREATEST(value_119, COALESCE(ABS(value_117), 0))) - value_120, 0), 0) AS unseen_1,
+    CASE WHEN test_12 THEN CAST('NaN' AS DOUBLE) ELSE value_115 END AS value_1,
+    GREATEST(COALESCE(value_117 * sum_4 + value_116 * value_118 * sum_5 * 2 + value_118 * value_118 * sum_6 - dfmetrics_div(dfmetrics_square(value_116 * sum_2 + value_118 * sum_3), sum_1), 0), 0) AS variance_1,
+    GREATEST(COALESCE(dfmetrics_square(value_119 * GREATEST(value_120, COALESCE(ABS(value_118), 0))) - value_121, 0), 0) AS unseen_1,
   -- for accuracy balanced_accuracy error_rate macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
     COALESCE(sum_3 * (dfmetrics_div(sum_7, sum_8)), 0) AS trials_1,
   -- for accuracy error_rate micro_f1 micro_precision micro_recall
     test_13 AS enough_1,
   -- for error_rate
-    CASE WHEN test_12 THEN CAST('NaN' AS DOUBLE) ELSE value_121 END AS value_2,
-    GREATEST(COALESCE(value_116 * sum_10 + value_115 * value_122 * sum_11 * 2 + value_122 * value_122 * sum_6 - dfmetrics_div(dfmetrics_square(value_115 * sum_9 + value_122 * sum_3), sum_1), 0), 0) AS variance_2,
-    GREATEST(COALESCE(dfmetrics_square(value_118 * GREATEST(value_119, COALESCE(ABS(value_122), 0))) - value_120, 0), 0) AS unseen_2,
+    CASE WHEN test_12 THEN CAST('NaN' AS DOUBLE) ELSE value_122 END AS value_2,
+    GREATEST(COALESCE(value_117 * sum_10 + value_116 * value_123 * sum_11 * 2 + value_123 * value_123 * sum_6 - dfmetrics_div(dfmetrics_square(value_116 * sum_9 + value_123 * sum_3), sum_1), 0), 0) AS variance_2,
+    GREATEST(COALESCE(dfmetrics_square(value_119 * GREATEST(value_120, COALESCE(ABS(value_123), 0))) - value_121, 0), 0) AS unseen_2,
   -- for micro_precision
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_123 END AS value_3,
-    GREATEST(COALESCE(value_124 * value_124 * sum_14 + value_124 * value_125 * sum_15 * 2 + value_125 * value_125 * sum_16 - dfmetrics_div(dfmetrics_square(value_124 * sum_12 + value_125 * sum_13), sum_1), 0), 0) AS variance_3,
-    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_13, COALESCE(sum_13 * (dfmetrics_div(sum_17, sum_18)), 0)) * GREATEST(COALESCE(ABS(value_124), 0), COALESCE(ABS(value_125), 0))) - dfmetrics_square(dfmetrics_div(1, sum_19)), 0), 0) AS unseen_3,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_124 END AS value_3,
+    GREATEST(COALESCE(value_125 * value_125 * sum_14 + value_125 * value_126 * sum_15 * 2 + value_126 * value_126 * sum_16 - dfmetrics_div(dfmetrics_square(value_125 * sum_12 + value_126 * sum_13), sum_1), 0), 0) AS variance_3,
+    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_13, COALESCE(sum_13 * (dfmetrics_div(sum_17, sum_18)), 0)) * GREATEST(COALESCE(ABS(value_125), 0), COALESCE(ABS(value_126), 0))) - dfmetrics_square(dfmetrics_div(1, sum_19)), 0), 0) AS unseen_3,
     COALESCE(sum_13 * (dfmetrics_div(sum_17, sum_18)), 0) AS trials_2,
   -- for micro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_126 END AS value_4,
-    GREATEST(COALESCE(value_127 * value_127 * sum_14 + value_127 * value_128 * sum_14 * 2 + value_128 * value_128 * sum_21 - dfmetrics_div(dfmetrics_square(value_127 * sum_12 + value_128 * sum_20), sum_1), 0), 0) AS variance_4,
-    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_20, COALESCE(sum_20 * (dfmetrics_div(sum_22, sum_23)), 0)) * GREATEST(COALESCE(ABS(value_127), 0), COALESCE(ABS(value_128), 0))) - dfmetrics_square(dfmetrics_div(1, sum_24)), 0), 0) AS unseen_4,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_127 END AS value_4,
+    GREATEST(COALESCE(value_128 * value_128 * sum_14 + value_128 * value_129 * sum_14 * 2 + value_129 * value_129 * sum_21 - dfmetrics_div(dfmetrics_square(value_128 * sum_12 + value_129 * sum_20), sum_1), 0), 0) AS variance_4,
+    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_20, COALESCE(sum_20 * (dfmetrics_div(sum_22, sum_23)), 0)) * GREATEST(COALESCE(ABS(value_128), 0), COALESCE(ABS(value_129), 0))) - dfmetrics_square(dfmetrics_div(1, sum_24)), 0), 0) AS unseen_4,
     COALESCE(sum_20 * (dfmetrics_div(sum_22, sum_23)), 0) AS trials_3,
   -- for micro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_130 END AS value_5,
-    GREATEST(COALESCE(value_131 * value_131 * sum_14 + value_133 * sum_14 * 2 + value_133 * sum_15 * 2 + (value_134 * sum_21 + value_134 * sum_25 * 2 + value_134 * sum_16) - dfmetrics_div(dfmetrics_square(value_131 * sum_12 + value_132 * sum_20 + value_132 * sum_13), sum_1), 0), 0) AS variance_5,
-    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_26, COALESCE(sum_26 * (dfmetrics_div(sum_27, sum_28)), 0)) * GREATEST(GREATEST(COALESCE(ABS(value_131), 0), value_135), value_135)) - dfmetrics_square(dfmetrics_div(1, sum_29)), 0), 0) AS unseen_5,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_131 END AS value_5,
+    GREATEST(COALESCE(value_132 * value_132 * sum_14 + value_134 * sum_14 * 2 + value_134 * sum_15 * 2 + (value_135 * sum_21 + value_135 * sum_25 * 2 + value_135 * sum_16) - dfmetrics_div(dfmetrics_square(value_132 * sum_12 + value_133 * sum_20 + value_133 * sum_13), sum_1), 0), 0) AS variance_5,
+    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_26, COALESCE(sum_26 * (dfmetrics_div(sum_27, sum_28)), 0)) * GREATEST(GREATEST(COALESCE(ABS(value_132), 0), value_136), value_136)) - dfmetrics_square(dfmetrics_div(1, sum_29)), 0), 0) AS unseen_5,
     COALESCE(sum_26 * (dfmetrics_div(sum_27, sum_28)), 0) AS trials_4,
   -- for macro_precision
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) WHEN test_15 THEN dfmetrics_div(COALESCE(sum_31, 0), value_137) END AS value_6,
-    GREATEST(COALESCE(value_139 * COALESCE(sum_32, 0), 0), 0) AS variance_6,
-    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_33, 0)) - value_120, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_34, 0))) + value_140) AS unseen_6,
+    GREATEST(COALESCE(value_139 * COALESCE(sum_33, 0), 0), 0) AS variance_6,
+    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_34, 0)) - value_121, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_35, 0))) + value_140) AS unseen_6,
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
-    test_13 AND COALESCE(sum_36, 0) > 1 AS enough_2,
+    test_13 AND COALESCE(sum_37, 0) > 1 AS enough_2,
   -- for macro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) WHEN test_15 THEN dfmetrics_div(COALESCE(sum_37, 0), value_137) END AS value_7,
-    GREATEST(COALESCE(value_139 * COALESCE(sum_38, 0), 0), 0) AS variance_7,
-    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_39, 0)) - value_120, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_40, 0))) + value_140) AS unseen_7,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) WHEN test_15 THEN dfmetrics_div(COALESCE(sum_38, 0), value_137) END AS value_7,
+    GREATEST(COALESCE(value_139 * COALESCE(sum_39, 0), 0), 0) AS variance_7,
+    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_40, 0)) - value_121, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_41, 0))) + value_140) AS unseen_7,
   -- for macro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) WHEN test_15 THEN dfmetrics_div(COALESCE(sum_41, 0), value_137) END AS value_8,
-    GREATEST(COALESCE(value_139 * COALESCE(sum_42, 0), 0), 0) AS variance_8,
-    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_43, 0)) - value_120, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_44, 0))) + value_140) AS unseen_8,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) WHEN test_15 THEN dfmetrics_div(COALESCE(sum_42, 0), value_137) END AS value_8,
+    GREATEST(COALESCE(value_139 * COALESCE(sum_43, 0), 0), 0) AS variance_8,
+    GREATEST(COALESCE(1.5e0 * (value_139 * COALESCE(sum_44, 0)) - value_121, 0), 0) + (1.5e0 * (dfmetrics_square(value_138 * COALESCE(sum_45, 0))) + value_140) AS unseen_8,
   -- for weighted_precision
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_142 END AS value_9,
-    GREATEST(COALESCE(value_144 * COALESCE(sum_47, 0) + value_146 * COALESCE(sum_48, 0) * 2 + value_147 * value_148, 0), 0) AS variance_9,
-    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_50, 0) + value_146 * COALESCE(sum_51, 0) * 2 + value_147 * value_149) - value_120, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_53, 0) + value_145 * value_150)) AS unseen_9,
+    GREATEST(COALESCE(value_144 * COALESCE(sum_48, 0) + value_146 * COALESCE(sum_49, 0) * 2 + value_147 * value_148, 0), 0) AS variance_9,
+    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_51, 0) + value_146 * COALESCE(sum_52, 0) * 2 + value_147 * value_149) - value_121, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_54, 0) + value_145 * value_150)) AS unseen_9,
   -- for weighted_recall
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_151 END AS value_10,
-    GREATEST(COALESCE(value_144 * COALESCE(sum_56, 0) + value_153 * COALESCE(sum_57, 0) * 2 + value_154 * value_148, 0), 0) AS variance_10,
-    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_58, 0) + value_153 * COALESCE(sum_59, 0) * 2 + value_154 * value_149) - value_120, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_60, 0) + value_152 * value_150)) AS unseen_10,
+    GREATEST(COALESCE(value_144 * COALESCE(sum_57, 0) + value_153 * COALESCE(sum_58, 0) * 2 + value_154 * value_148, 0), 0) AS variance_10,
+    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_59, 0) + value_153 * COALESCE(sum_60, 0) * 2 + value_154 * value_149) - value_121, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_61, 0) + value_152 * value_150)) AS unseen_10,
   -- for weighted_f1
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_155 END AS value_11,
-    GREATEST(COALESCE(value_144 * COALESCE(sum_62, 0) + value_157 * COALESCE(sum_63, 0) * 2 + value_158 * value_148, 0), 0) AS variance_11,
-    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_64, 0) + value_157 * COALESCE(sum_65, 0) * 2 + value_158 * value_149) - value_120, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_66, 0) + value_156 * value_150)) AS unseen_11,
+    GREATEST(COALESCE(value_144 * COALESCE(sum_63, 0) + value_157 * COALESCE(sum_64, 0) * 2 + value_158 * value_148, 0), 0) AS variance_11,
+    GREATEST(COALESCE(1.5e0 * (value_144 * COALESCE(sum_65, 0) + value_157 * COALESCE(sum_66, 0) * 2 + value_158 * value_149) - value_121, 0), 0) + 1.5e0 * (dfmetrics_square(value_143 * COALESCE(sum_67, 0) + value_156 * value_150)) AS unseen_11,
   -- for balanced_accuracy
-    CASE WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_67, 0), value_159) END AS value_12,
-    GREATEST(COALESCE(value_161 * COALESCE(sum_69, 0), 0), 0) AS variance_12,
-    GREATEST(COALESCE(1.5e0 * (value_161 * COALESCE(sum_70, 0)) - value_120, 0), 0) + 1.5e0 * (dfmetrics_square(value_160 * COALESCE(sum_71, 0))) AS unseen_12,
+    CASE WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_68, 0), value_159) END AS value_12,
+    GREATEST(COALESCE(value_161 * COALESCE(sum_70, 0), 0), 0) AS variance_12,
+    GREATEST(COALESCE(1.5e0 * (value_161 * COALESCE(sum_71, 0)) - value_121, 0), 0) + 1.5e0 * (dfmetrics_square(value_160 * COALESCE(sum_72, 0))) AS unseen_12,
   -- for balanced_accuracy mcc
     test_13 AND value_159 > 1 AS enough_3,
   -- for mcc
     CASE WHEN test_14 THEN CAST('NaN' AS DOUBLE) ELSE value_169 END AS value_13,
-    GREATEST(COALESCE(value_174 * value_174 * COALESCE(sum_78, 0) + value_174 * value_175 * COALESCE(sum_79, 0) * 2 + value_174 * value_176 * COALESCE(sum_80, 0) * 2 + (value_174 * value_177 * COALESCE(sum_81, 0) * 2 + value_174 * value_178 * COALESCE(sum_82, 0) * 2 + (value_179 * COALESCE(sum_83, 0) + value_180 * COALESCE(sum_84, 0) * 2)) + (value_181 * COALESCE(sum_85, 0) * 2 + value_182 * COALESCE(sum_86, 0) * 2 + (value_183 * COALESCE(sum_87, 0) + value_184 * COALESCE(sum_88, 0) * 2) + (value_185 * COALESCE(sum_89, 0) * 2 + value_186 * COALESCE(sum_90, 0) + (value_187 * COALESCE(sum_91, 0) * 2 + value_188 * COALESCE(sum_92, 0)))), 0), 0) AS variance_13,
-    GREATEST(COALESCE(1.5e0 * (value_172 * value_172 * COALESCE(sum_93, 0) + value_172 * value_175 * value_189 * 2 + (value_172 * value_176 * COALESCE(sum_95, 0) * 2 + value_172 * value_177 * COALESCE(sum_96, 0) * 2 + value_172 * value_173 * value_189 * 2) + (value_172 * value_178 * value_190 * 2 + value_179 * value_189 + (value_180 * COALESCE(sum_98, 0) * 2 + value_181 * COALESCE(sum_99, 0) * 2 + value_175 * value_173 * value_189 * 2)) + (value_182 * value_190 * 2 + value_183 * COALESCE(sum_100, 0) + (value_184 * COALESCE(sum_101, 0) * 2 + value_176 * value_173 * COALESCE(sum_102, 0) * 2 + value_185 * COALESCE(sum_103, 0) * 2) + (value_186 * COALESCE(sum_104, 0) + value_177 * value_173 * COALESCE(sum_105, 0) * 2 + value_187 * COALESCE(sum_106, 0) * 2 + (value_173 * value_173 * COALESCE(sum_107, 0) + value_173 * value_178 * COALESCE(sum_108, 0) * 2 + value_188 * COALESCE(sum_109, 0))))) - dfmetrics_square(dfmetrics_div(2, sum_1)), 0), 0) + 1.5e0 * (dfmetrics_square(value_172 * COALESCE(sum_110, 0) + value_175 * COALESCE(sum_111, 0) + value_176 * COALESCE(sum_112, 0) + (value_177 * COALESCE(sum_113, 0) + value_173 * COALESCE(sum_114, 0) + value_178 * COALESCE(sum_115, 0)))) AS unseen_13,
+    GREATEST(COALESCE(value_174 * value_174 * COALESCE(sum_79, 0) + value_174 * value_175 * COALESCE(sum_80, 0) * 2 + value_174 * value_176 * COALESCE(sum_81, 0) * 2 + (value_174 * value_177 * COALESCE(sum_82, 0) * 2 + value_174 * value_178 * COALESCE(sum_83, 0) * 2 + (value_179 * COALESCE(sum_84, 0) + value_180 * COALESCE(sum_85, 0) * 2)) + (value_181 * COALESCE(sum_86, 0) * 2 + value_182 * COALESCE(sum_87, 0) * 2 + (value_183 * COALESCE(sum_88, 0) + value_184 * COALESCE(sum_89, 0) * 2) + (value_185 * COALESCE(sum_90, 0) * 2 + value_186 * COALESCE(sum_91, 0) + (value_187 * COALESCE(sum_92, 0) * 2 + value_188 * COALESCE(sum_93, 0)))), 0), 0) AS variance_13,
+    GREATEST(COALESCE(1.5e0 * (value_172 * value_172 * COALESCE(sum_94, 0) + value_172 * value_175 * value_189 * 2 + (value_172 * value_176 * COALESCE(sum_96, 0) * 2 + value_172 * value_177 * COALESCE(sum_97, 0) * 2 + value_172 * value_173 * value_189 * 2) + (value_172 * value_178 * value_190 * 2 + value_179 * value_189 + (value_180 * COALESCE(sum_99, 0) * 2 + value_181 * COALESCE(sum_100, 0) * 2 + value_175 * value_173 * value_189 * 2)) + (value_182 * value_190 * 2 + value_183 * COALESCE(sum_101, 0) + (value_184 * COALESCE(sum_102, 0) * 2 + value_176 * value_173 * COALESCE(sum_103, 0) * 2 + value_185 * COALESCE(sum_104, 0) * 2) + (value_186 * COALESCE(sum_105, 0) + value_177 * value_173 * COALESCE(sum_106, 0) * 2 + value_187 * COALESCE(sum_107, 0) * 2 + (value_173 * value_173 * COALESCE(sum_108, 0) + value_173 * value_178 * COALESCE(sum_109, 0) * 2 + value_188 * COALESCE(sum_110, 0))))) - dfmetrics_square(dfmetrics_div(2, sum_1)), 0), 0) + 1.5e0 * (dfmetrics_square(value_172 * COALESCE(sum_111, 0) + value_175 * COALESCE(sum_112, 0) + value_176 * COALESCE(sum_113, 0) + (value_177 * COALESCE(sum_114, 0) + value_173 * COALESCE(sum_115, 0) + value_178 * COALESCE(sum_116, 0)))) AS unseen_13,
   FROM dm_values_46),
 dm_joined_10 AS (FROM dm_totals AS a
   LEFT JOIN dm_values_47 AS b ON ${same_keys=TRUE}
@@ -7910,7 +7935,7 @@ dm_values_6 AS (SELECT *,
 dm_values_7 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label) AND dfmetrics_is_text(actual_label) THEN dfmetrics_text(predicted_label) ELSE dfmetrics_spelling(predicted_label) END AS class_key,
   dfmetrics_position(predicted_label, ${labels=NULL}) AS class_place,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     cell_weight AS part_predicted,
   FROM dm_totals_3),
 dm_stacked AS (FROM dm_values_6 UNION ALL BY NAME FROM dm_values_7),
@@ -7918,117 +7943,120 @@ dm_totals_4 AS (SELECT ${keys=0}, class_key, class_place,
   dfmetrics_sum(part_actual) AS class_actual,
   dfmetrics_sum(part_hits) AS class_hits,
   dfmetrics_sum(part_actual_squares) AS class_actual_squares,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     dfmetrics_sum(part_predicted) AS class_predicted,
   FROM dm_stacked GROUP BY ${groups=()}, class_key, class_place),
 dm_totals_5 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares) AS sum_239,
-  dfmetrics_sum(class_actual) AS sum_240,
+  dfmetrics_sum(class_actual_squares) AS sum_241,
+  dfmetrics_sum(class_actual) AS sum_242,
   FROM dm_totals_4 GROUP BY ${groups=()}),
 dm_values_8 AS (SELECT *,
-  dfmetrics_div(sum_239, sum_240) AS of_group,
+  dfmetrics_div(sum_241, sum_242) AS of_group,
   FROM dm_totals_5),
 dm_joined AS (FROM dm_totals_4 AS a
   LEFT JOIN dm_values_8 AS b ON ${same_keys=TRUE}
   ),
 dm_values_9 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_14,
-  COALESCE(dfmetrics_div(class_actual_squares, class_actual), of_group) AS value_21,
+  COALESCE(dfmetrics_div(class_actual_squares, class_actual), of_group) AS value_22,
+  -- for macro_f1 macro_precision macro_recall weighted_f1
+    class_actual + class_predicted AS value_20,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_20,
+    COALESCE(dfmetrics_div(class_hits, class_predicted), 0) AS value_21,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted + of_group AS value_26,
+    class_predicted + of_group AS value_27,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_29,
+    COALESCE(dfmetrics_div(class_hits, class_actual), 0) AS value_30,
   -- for macro_f1 weighted_f1
-    2 * class_hits AS value_35,
+    2 * class_hits AS value_36,
   FROM dm_joined),
 dm_values_10 AS (SELECT *,
-  class_hits + value_21 AS value_22,
+  class_hits + value_22 AS value_23,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted + value_21 AS value_23,
+    class_predicted + value_22 AS value_24,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits, value_26), 0) AS value_27,
+    COALESCE(dfmetrics_div(class_hits, value_27), 0) AS value_28,
   -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    class_actual + value_21 AS value_30,
+    class_actual + value_22 AS value_31,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(value_35, class_actual + class_predicted), 0) AS value_36,
-    COALESCE(dfmetrics_div(value_35, class_actual + value_26), 0) AS value_41,
+    COALESCE(dfmetrics_div(value_36, value_20), 0) AS value_37,
+    COALESCE(dfmetrics_div(value_36, class_actual + value_27), 0) AS value_42,
   -- for weighted_precision
-    class_actual * value_20 AS value_43,
+    class_actual * value_21 AS value_44,
   -- for weighted_f1 weighted_precision weighted_recall
-    CASE WHEN test_14 THEN value_21 ELSE 0 END AS value_47,
+    CASE WHEN test_14 THEN value_22 ELSE 0 END AS value_48,
   -- for weighted_recall
-    class_actual * value_29 AS value_49,
+    class_actual * value_30 AS value_50,
   FROM dm_values_9),
 dm_values_11 AS (SELECT *,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(value_22, value_23), 0) AS value_24,
+    COALESCE(dfmetrics_div(value_23, value_24), 0) AS value_25,
   -- for macro_precision
-    CASE WHEN test_14 THEN value_27 - value_20 ELSE 0 END AS value_28,
+    CASE WHEN test_14 THEN value_28 - value_21 ELSE 0 END AS value_29,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(value_22, value_30), 0) AS value_31,
-    COALESCE(dfmetrics_div(class_hits, value_30), 0) AS value_33,
+    COALESCE(dfmetrics_div(value_23, value_31), 0) AS value_32,
+    COALESCE(dfmetrics_div(class_hits, value_31), 0) AS value_34,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(2 * value_22, value_30 + value_23), 0) AS value_37,
-    COALESCE(dfmetrics_div(value_35, value_30 + class_predicted), 0) AS value_39,
+    COALESCE(dfmetrics_div(2 * value_23, value_31 + value_24), 0) AS value_38,
+    COALESCE(dfmetrics_div(value_36, value_31 + class_predicted), 0) AS value_40,
   -- for macro_f1
-    CASE WHEN test_14 THEN value_41 - value_36 ELSE 0 END AS value_42,
+    CASE WHEN test_14 THEN value_42 - value_37 ELSE 0 END AS value_43,
   -- for weighted_precision
-    CASE WHEN test_14 THEN value_30 * value_20 - value_43 ELSE 0 END AS value_45,
-    CASE WHEN test_14 THEN class_actual * value_27 - value_43 ELSE 0 END AS value_46,
+    CASE WHEN test_14 THEN value_31 * value_21 - value_44 ELSE 0 END AS value_46,
+    CASE WHEN test_14 THEN class_actual * value_28 - value_44 ELSE 0 END AS value_47,
   -- for weighted_f1 weighted_precision weighted_recall
-    value_47 * value_47 AS value_48,
+    value_48 * value_48 AS value_49,
   -- for weighted_f1
-    class_actual * value_36 AS value_52,
+    class_actual * value_37 AS value_53,
   FROM dm_values_10),
 dm_values_12 AS (SELECT *,
   -- for macro_precision
-    CASE WHEN test_14 THEN value_24 - value_20 ELSE 0 END AS value_25,
+    CASE WHEN test_14 THEN value_25 - value_21 ELSE 0 END AS value_26,
   -- for macro_recall
-    CASE WHEN test_14 THEN value_31 - value_29 ELSE 0 END AS value_32,
-    CASE WHEN test_14 THEN value_33 - value_29 ELSE 0 END AS value_34,
+    CASE WHEN test_14 THEN value_32 - value_30 ELSE 0 END AS value_33,
+    CASE WHEN test_14 THEN value_34 - value_30 ELSE 0 END AS value_35,
   -- for macro_f1
-    CASE WHEN test_14 THEN value_37 - value_36 ELSE 0 END AS value_38,
-    CASE WHEN test_14 THEN value_39 - value_36 ELSE 0 END AS value_40,
+    CASE WHEN test_14 THEN value_38 - value_37 ELSE 0 END AS value_39,
+    CASE WHEN test_14 THEN value_40 - value_37 ELSE 0 END AS value_41,
   -- for weighted_precision
-    CASE WHEN test_14 THEN value_30 * value_24 - value_43 ELSE 0 END AS value_44,
+    CASE WHEN test_14 THEN value_31 * value_25 - value_44 ELSE 0 END AS value_45,
   -- for weighted_recall
-    CASE WHEN test_14 THEN value_30 * value_31 - value_49 ELSE 0 END AS value_50,
-    CASE WHEN test_14 THEN value_30 * value_33 - value_49 ELSE 0 END AS value_51,
+    CASE WHEN test_14 THEN value_31 * value_32 - value_50 ELSE 0 END AS value_51,
+    CASE WHEN test_14 THEN value_31 * value_34 - value_50 ELSE 0 END AS value_52,
   -- for weighted_f1
-    CASE WHEN test_14 THEN value_30 * value_37 - value_52 ELSE 0 END AS value_53,
-    CASE WHEN test_14 THEN value_30 * value_39 - value_52 ELSE 0 END AS value_54,
-    CASE WHEN test_14 THEN class_actual * value_41 - value_52 ELSE 0 END AS value_55,
+    CASE WHEN test_14 THEN value_31 * value_38 - value_53 ELSE 0 END AS value_54,
+    CASE WHEN test_14 THEN value_31 * value_40 - value_53 ELSE 0 END AS value_55,
+    CASE WHEN test_14 THEN class_actual * value_42 - value_53 ELSE 0 END AS value_56,
   FROM dm_values_11),
 dm_totals_6 AS (SELECT ${keys=0},
-  dfmetrics_count(class_actual > 0) AS sum_68,
+  dfmetrics_count(class_actual > 0) AS sum_70,
   -- for macro_f1 macro_precision macro_recall
-    CAST(COUNT(*) AS DOUBLE) AS sum_59,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_20 END) AS sum_59,
+    CAST(COUNT(*) AS DOUBLE) AS sum_61,
   -- for macro_precision
-    dfmetrics_sum(CASE WHEN test_14 THEN value_20 END) AS sum_60,
-    dfmetrics_sum(value_25 * value_25 + value_28 * value_28) AS sum_66,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_21 END) AS sum_60,
+    dfmetrics_sum(value_26 * value_26 + value_29 * value_29) AS sum_68,
   -- for macro_recall
-    dfmetrics_sum(CASE WHEN test_14 THEN value_29 END) AS sum_69,
-    dfmetrics_sum(value_32 * value_32 + value_34 * value_34) AS sum_74,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_30 END) AS sum_71,
+    dfmetrics_sum(value_33 * value_33 + value_35 * value_35) AS sum_76,
   -- for macro_f1
-    dfmetrics_sum(CASE WHEN test_14 THEN value_36 END) AS sum_76,
-    dfmetrics_sum(value_38 * value_38 + value_40 * value_40 + value_42 * value_42) AS sum_81,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_37 END) AS sum_78,
+    dfmetrics_sum(value_39 * value_39 + value_41 * value_41 + value_43 * value_43) AS sum_83,
   -- for weighted_precision
-    dfmetrics_sum(CASE WHEN test_14 THEN value_43 END) AS sum_83,
-    dfmetrics_sum(value_44 * value_44 + value_45 * value_45 + value_46 * value_46) AS sum_97,
-    dfmetrics_sum(value_44 * value_47 + value_45 * value_47) AS sum_98,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_44 END) AS sum_85,
+    dfmetrics_sum(value_45 * value_45 + value_46 * value_46 + value_47 * value_47) AS sum_99,
+    dfmetrics_sum(value_45 * value_48 + value_46 * value_48) AS sum_100,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(CASE WHEN test_14 THEN class_actual END) AS sum_84,
-    dfmetrics_sum(value_48 + value_48) AS sum_99,
+    dfmetrics_sum(CASE WHEN test_14 THEN class_actual END) AS sum_86,
+    dfmetrics_sum(value_49 + value_49) AS sum_101,
   -- for weighted_recall
-    dfmetrics_sum(CASE WHEN test_14 THEN value_49 END) AS sum_103,
-    dfmetrics_sum(value_50 * value_50 + value_51 * value_51) AS sum_112,
-    dfmetrics_sum(value_50 * value_47 + value_51 * value_47) AS sum_113,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_50 END) AS sum_105,
+    dfmetrics_sum(value_51 * value_51 + value_52 * value_52) AS sum_114,
+    dfmetrics_sum(value_51 * value_48 + value_52 * value_48) AS sum_115,
   -- for weighted_f1
-    dfmetrics_sum(CASE WHEN test_14 THEN value_52 END) AS sum_116,
-    dfmetrics_sum(value_53 * value_53 + value_54 * value_54 + value_55 * value_55) AS sum_125,
-    dfmetrics_sum(value_53 * value_47 + value_54 * value_47) AS sum_126,
+    dfmetrics_sum(CASE WHEN test_14 THEN value_53 END) AS sum_118,
+    dfmetrics_sum(value_54 * value_54 + value_55 * value_55 + value_56 * value_56) AS sum_127,
+    dfmetrics_sum(value_54 * value_48 + value_55 * value_48) AS sum_128,
   FROM dm_values_12 GROUP BY ${groups=()}),
 dm_joined_21 AS (FROM dm_totals_2 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8055,7 +8083,7 @@ dm_values_15 AS (SELECT *,
 dm_values_16 AS (SELECT *,
   CASE WHEN dfmetrics_is_text(predicted_label_2) AND dfmetrics_is_text(actual_label_2) THEN dfmetrics_text(predicted_label_2) ELSE dfmetrics_spelling(predicted_label_2) END AS class_key_2,
   dfmetrics_position(predicted_label_2, ${labels=NULL}) AS class_place_2,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     cell_weight_2 AS part_predicted_2,
   FROM dm_totals_7),
 dm_stacked_2 AS (FROM dm_values_15 UNION ALL BY NAME FROM dm_values_16),
@@ -8063,116 +8091,119 @@ dm_totals_8 AS (SELECT ${keys=0}, class_key_2, class_place_2,
   dfmetrics_sum(part_actual_2) AS class_actual_2,
   dfmetrics_sum(part_hits_2) AS class_hits_2,
   dfmetrics_sum(part_actual_squares_2) AS class_actual_squares_2,
-  -- for macro_f1 macro_precision weighted_f1 weighted_precision
+  -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision
     dfmetrics_sum(part_predicted_2) AS class_predicted_2,
   FROM dm_stacked_2 GROUP BY ${groups=()}, class_key_2, class_place_2),
 dm_totals_9 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares_2) AS sum_241,
-  dfmetrics_sum(class_actual_2) AS sum_242,
+  dfmetrics_sum(class_actual_squares_2) AS sum_243,
+  dfmetrics_sum(class_actual_2) AS sum_244,
   FROM dm_totals_8 GROUP BY ${groups=()}),
 dm_values_17 AS (SELECT *,
-  dfmetrics_div(sum_241, sum_242) AS of_group_2,
+  dfmetrics_div(sum_243, sum_244) AS of_group_2,
   FROM dm_totals_9),
 dm_joined_2 AS (FROM dm_totals_8 AS a
   LEFT JOIN dm_values_17 AS b ON ${same_keys=TRUE}
   ),
 dm_values_18 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place_2 IS NOT NULL AS test_15,
-  COALESCE(dfmetrics_div(class_actual_squares_2, class_actual_2), of_group_2) AS value_57,
+  COALESCE(dfmetrics_div(class_actual_squares_2, class_actual_2), of_group_2) AS value_59,
+  -- for macro_f1 macro_precision macro_recall weighted_f1
+    class_actual_2 + class_predicted_2 AS value_57,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits_2, class_predicted_2), 0) AS value_56,
+    COALESCE(dfmetrics_div(class_hits_2, class_predicted_2), 0) AS value_58,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted_2 + of_group_2 AS value_62,
+    class_predicted_2 + of_group_2 AS value_64,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(class_hits_2, class_actual_2), 0) AS value_65,
+    COALESCE(dfmetrics_div(class_hits_2, class_actual_2), 0) AS value_67,
   -- for macro_f1 weighted_f1
-    2 * class_hits_2 AS value_71,
+    2 * class_hits_2 AS value_73,
   FROM dm_joined_2),
 dm_values_19 AS (SELECT *,
-  class_hits_2 + value_57 AS value_58,
+  class_hits_2 + value_59 AS value_60,
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
-    class_predicted_2 + value_57 AS value_59,
+    class_predicted_2 + value_59 AS value_61,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(class_hits_2, value_62), 0) AS value_63,
+    COALESCE(dfmetrics_div(class_hits_2, value_64), 0) AS value_65,
   -- for macro_f1 macro_recall weighted_f1 weighted_precision weighted_recall
-    class_actual_2 + value_57 AS value_66,
+    class_actual_2 + value_59 AS value_68,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(value_71, class_actual_2 + class_predicted_2), 0) AS value_72,
-    COALESCE(dfmetrics_div(value_71, class_actual_2 + value_62), 0) AS value_77,
+    COALESCE(dfmetrics_div(value_73, value_57), 0) AS value_74,
+    COALESCE(dfmetrics_div(value_73, class_actual_2 + value_64), 0) AS value_79,
   -- for weighted_precision
-    class_actual_2 * value_56 AS value_79,
+    class_actual_2 * value_58 AS value_81,
   -- for weighted_f1 weighted_precision weighted_recall
-    CASE WHEN test_15 THEN value_57 ELSE 0 END AS value_83,
+    CASE WHEN test_15 THEN value_59 ELSE 0 END AS value_85,
   -- for weighted_recall
-    class_actual_2 * value_65 AS value_85,
+    class_actual_2 * value_67 AS value_87,
   FROM dm_values_18),
 dm_values_20 AS (SELECT *,
   -- for macro_precision weighted_precision
-    COALESCE(dfmetrics_div(value_58, value_59), 0) AS value_60,
+    COALESCE(dfmetrics_div(value_60, value_61), 0) AS value_62,
   -- for macro_precision
-    CASE WHEN test_15 THEN value_63 - value_56 ELSE 0 END AS value_64,
+    CASE WHEN test_15 THEN value_65 - value_58 ELSE 0 END AS value_66,
   -- for macro_recall weighted_recall
-    COALESCE(dfmetrics_div(value_58, value_66), 0) AS value_67,
-    COALESCE(dfmetrics_div(class_hits_2, value_66), 0) AS value_69,
+    COALESCE(dfmetrics_div(value_60, value_68), 0) AS value_69,
+    COALESCE(dfmetrics_div(class_hits_2, value_68), 0) AS value_71,
   -- for macro_f1 weighted_f1
-    COALESCE(dfmetrics_div(2 * value_58, value_66 + value_59), 0) AS value_73,
-    COALESCE(dfmetrics_div(value_71, value_66 + class_predicted_2), 0) AS value_75,
+    COALESCE(dfmetrics_div(2 * value_60, value_68 + value_61), 0) AS value_75,
+    COALESCE(dfmetrics_div(value_73, value_68 + class_predicted_2), 0) AS value_77,
   -- for macro_f1
-    CASE WHEN test_15 THEN value_77 - value_72 ELSE 0 END AS value_78,
+    CASE WHEN test_15 THEN value_79 - value_74 ELSE 0 END AS value_80,
   -- for weighted_precision
-    CASE WHEN test_15 THEN value_66 * value_56 - value_79 ELSE 0 END AS value_81,
-    CASE WHEN test_15 THEN class_actual_2 * value_63 - value_79 ELSE 0 END AS value_82,
+    CASE WHEN test_15 THEN value_68 * value_58 - value_81 ELSE 0 END AS value_83,
+    CASE WHEN test_15 THEN class_actual_2 * value_65 - value_81 ELSE 0 END AS value_84,
   -- for weighted_f1 weighted_precision weighted_recall
-    value_83 * value_83 AS value_84,
+    value_85 * value_85 AS value_86,
   -- for weighted_f1
-    class_actual_2 * value_72 AS value_88,
+    class_actual_2 * value_74 AS value_90,
   FROM dm_values_19),
 dm_values_21 AS (SELECT *,
   -- for macro_precision
-    CASE WHEN test_15 THEN value_60 - value_56 ELSE 0 END AS value_61,
+    CASE WHEN test_15 THEN value_62 - value_58 ELSE 0 END AS value_63,
   -- for macro_recall
-    CASE WHEN test_15 THEN value_67 - value_65 ELSE 0 END AS value_68,
-    CASE WHEN test_15 THEN value_69 - value_65 ELSE 0 END AS value_70,
+    CASE WHEN test_15 THEN value_69 - value_67 ELSE 0 END AS value_70,
+    CASE WHEN test_15 THEN value_71 - value_67 ELSE 0 END AS value_72,
   -- for macro_f1
-    CASE WHEN test_15 THEN value_73 - value_72 ELSE 0 END AS value_74,
-    CASE WHEN test_15 THEN value_75 - value_72 ELSE 0 END AS value_76,
+    CASE WHEN test_15 THEN value_75 - value_74 ELSE 0 END AS value_76,
+    CASE WHEN test_15 THEN value_77 - value_74 ELSE 0 END AS value_78,
   -- for weighted_precision
-    CASE WHEN test_15 THEN value_66 * value_60 - value_79 ELSE 0 END AS value_80,
+    CASE WHEN test_15 THEN value_68 * value_62 - value_81 ELSE 0 END AS value_82,
   -- for weighted_recall
-    CASE WHEN test_15 THEN value_66 * value_67 - value_85 ELSE 0 END AS value_86,
-    CASE WHEN test_15 THEN value_66 * value_69 - value_85 ELSE 0 END AS value_87,
+    CASE WHEN test_15 THEN value_68 * value_69 - value_87 ELSE 0 END AS value_88,
+    CASE WHEN test_15 THEN value_68 * value_71 - value_87 ELSE 0 END AS value_89,
   -- for weighted_f1
-    CASE WHEN test_15 THEN value_66 * value_73 - value_88 ELSE 0 END AS value_89,
-    CASE WHEN test_15 THEN value_66 * value_75 - value_88 ELSE 0 END AS value_90,
-    CASE WHEN test_15 THEN class_actual_2 * value_77 - value_88 ELSE 0 END AS value_91,
+    CASE WHEN test_15 THEN value_68 * value_75 - value_90 ELSE 0 END AS value_91,
+    CASE WHEN test_15 THEN value_68 * value_77 - value_90 ELSE 0 END AS value_92,
+    CASE WHEN test_15 THEN class_actual_2 * value_79 - value_90 ELSE 0 END AS value_93,
   FROM dm_values_20),
 dm_totals_10 AS (SELECT ${keys=0},
   -- for macro_f1 macro_precision macro_recall
-    CAST(COUNT(*) AS DOUBLE) AS sum_61,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_57 END) AS sum_62,
+    CAST(COUNT(*) AS DOUBLE) AS sum_64,
   -- for macro_precision
-    dfmetrics_sum(CASE WHEN test_15 THEN value_56 END) AS sum_62,
-    dfmetrics_sum(value_61 * value_61 + value_64 * value_64) AS sum_67,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_58 END) AS sum_63,
+    dfmetrics_sum(value_63 * value_63 + value_66 * value_66) AS sum_69,
   -- for macro_recall
-    dfmetrics_sum(CASE WHEN test_15 THEN value_65 END) AS sum_70,
-    dfmetrics_sum(value_68 * value_68 + value_70 * value_70) AS sum_75,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_67 END) AS sum_72,
+    dfmetrics_sum(value_70 * value_70 + value_72 * value_72) AS sum_77,
   -- for macro_f1
-    dfmetrics_sum(CASE WHEN test_15 THEN value_72 END) AS sum_77,
-    dfmetrics_sum(value_74 * value_74 + value_76 * value_76 + value_78 * value_78) AS sum_82,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_74 END) AS sum_79,
+    dfmetrics_sum(value_76 * value_76 + value_78 * value_78 + value_80 * value_80) AS sum_84,
   -- for weighted_precision
-    dfmetrics_sum(CASE WHEN test_15 THEN value_79 END) AS sum_85,
-    dfmetrics_sum(value_80 * value_80 + value_81 * value_81 + value_82 * value_82) AS sum_100,
-    dfmetrics_sum(value_80 * value_83 + value_81 * value_83) AS sum_101,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_81 END) AS sum_87,
+    dfmetrics_sum(value_82 * value_82 + value_83 * value_83 + value_84 * value_84) AS sum_102,
+    dfmetrics_sum(value_82 * value_85 + value_83 * value_85) AS sum_103,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(CASE WHEN test_15 THEN class_actual_2 END) AS sum_86,
-    dfmetrics_sum(value_84 + value_84) AS sum_102,
+    dfmetrics_sum(CASE WHEN test_15 THEN class_actual_2 END) AS sum_88,
+    dfmetrics_sum(value_86 + value_86) AS sum_104,
   -- for weighted_recall
-    dfmetrics_sum(CASE WHEN test_15 THEN value_85 END) AS sum_104,
-    dfmetrics_sum(value_86 * value_86 + value_87 * value_87) AS sum_114,
-    dfmetrics_sum(value_86 * value_83 + value_87 * value_83) AS sum_115,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_87 END) AS sum_106,
+    dfmetrics_sum(value_88 * value_88 + value_89 * value_89) AS sum_116,
+    dfmetrics_sum(value_88 * value_85 + value_89 * value_85) AS sum_117,
   -- for weighted_f1
-    dfmetrics_sum(CASE WHEN test_15 THEN value_88 END) AS sum_117,
-    dfmetrics_sum(value_89 * value_89 + value_90 * value_90 + value_91 * value_91) AS sum_127,
-    dfmetrics_sum(value_89 * value_83 + value_90 * value_83) AS sum_128,
+    dfmetrics_sum(CASE WHEN test_15 THEN value_90 END) AS sum_119,
+    dfmetrics_sum(value_91 * value_91 + value_92 * value_92 + value_93 * value_93) AS sum_129,
+    dfmetrics_sum(value_91 * value_85 + value_92 * value_85) AS sum_130,
   FROM dm_values_21 GROUP BY ${groups=()}),
 dm_joined_22 AS (FROM dm_joined_21 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8188,30 +8219,30 @@ dm_values_26 AS (SELECT *,
 dm_values_22 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place_2 IS NOT NULL AS test_16,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits_2, class_predicted_2) AS value_92,
+    dfmetrics_div(class_hits_2, class_predicted_2) AS value_94,
   -- for macro_f1 weighted_f1
-    class_actual_2 + class_predicted_2 AS value_94,
+    class_actual_2 + class_predicted_2 AS value_96,
   FROM dm_totals_8),
 dm_values_23 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_92 IS NOT NULL THEN dfmetrics_div(0 - value_92, class_predicted_2) ELSE 0 END AS value_93,
+    CASE WHEN value_94 IS NOT NULL THEN dfmetrics_div(0 - value_94, class_predicted_2) ELSE 0 END AS value_95,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits_2, value_94) AS value_95,
+    dfmetrics_div(2 * class_hits_2, value_96) AS value_97,
   FROM dm_values_22),
 dm_values_24 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_95 IS NOT NULL THEN dfmetrics_div(0 - value_95, value_94) ELSE 0 END AS value_96,
+    CASE WHEN value_97 IS NOT NULL THEN dfmetrics_div(0 - value_97, value_96) ELSE 0 END AS value_98,
   FROM dm_values_23),
 dm_values_25 AS (SELECT *,
   class_key_2 AS class_key_3,
   -- for macro_precision
-    COALESCE(CASE WHEN test_16 THEN value_93 ELSE 0 END, 0) AS of_class,
+    COALESCE(CASE WHEN test_16 THEN value_95 ELSE 0 END, 0) AS of_class,
   -- for macro_f1
-    COALESCE(CASE WHEN test_16 THEN value_96 ELSE 0 END, 0) AS of_class_2,
+    COALESCE(CASE WHEN test_16 THEN value_98 ELSE 0 END, 0) AS of_class_2,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_16 THEN class_actual_2 * value_93 ELSE 0 END, 0) AS of_class_3,
+    COALESCE(CASE WHEN test_16 THEN class_actual_2 * value_95 ELSE 0 END, 0) AS of_class_3,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_16 THEN class_actual_2 * value_96 ELSE 0 END, 0) AS of_class_4,
+    COALESCE(CASE WHEN test_16 THEN class_actual_2 * value_98 ELSE 0 END, 0) AS of_class_4,
   FROM dm_values_24),
 dm_joined_3 AS (FROM dm_values_26 AS a
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
@@ -8224,47 +8255,47 @@ dm_values_31 AS (SELECT *,
 dm_values_27 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place_2 IS NOT NULL AS test_17,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits_2, class_predicted_2) AS value_97,
+    dfmetrics_div(class_hits_2, class_predicted_2) AS value_99,
   -- for macro_recall weighted_recall
-    dfmetrics_div(class_hits_2, class_actual_2) AS value_99,
+    dfmetrics_div(class_hits_2, class_actual_2) AS value_101,
   -- for macro_f1 weighted_f1
-    class_actual_2 + class_predicted_2 AS value_102,
+    class_actual_2 + class_predicted_2 AS value_104,
   FROM dm_totals_8),
 dm_values_28 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_97 IS NOT NULL THEN dfmetrics_div(1, class_predicted_2) ELSE 0 END AS value_98,
+    CASE WHEN value_99 IS NOT NULL THEN dfmetrics_div(1, class_predicted_2) ELSE 0 END AS value_100,
   -- for macro_recall weighted_recall
-    CASE WHEN value_99 IS NOT NULL THEN dfmetrics_div(0 - value_99, class_actual_2) ELSE 0 END AS value_100,
-    CASE WHEN value_99 IS NOT NULL THEN dfmetrics_div(1, class_actual_2) ELSE 0 END AS value_101,
+    CASE WHEN value_101 IS NOT NULL THEN dfmetrics_div(0 - value_101, class_actual_2) ELSE 0 END AS value_102,
+    CASE WHEN value_101 IS NOT NULL THEN dfmetrics_div(1, class_actual_2) ELSE 0 END AS value_103,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits_2, value_102) AS value_103,
+    dfmetrics_div(2 * class_hits_2, value_104) AS value_105,
   FROM dm_values_27),
 dm_values_29 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_103 IS NOT NULL THEN dfmetrics_div(0 - value_103, value_102) ELSE 0 END AS value_104,
-    CASE WHEN value_103 IS NOT NULL THEN dfmetrics_div(2, value_102) ELSE 0 END AS value_105,
+    CASE WHEN value_105 IS NOT NULL THEN dfmetrics_div(0 - value_105, value_104) ELSE 0 END AS value_106,
+    CASE WHEN value_105 IS NOT NULL THEN dfmetrics_div(2, value_104) ELSE 0 END AS value_107,
   FROM dm_values_28),
 dm_values_30 AS (SELECT *,
   class_key_2 AS class_key_4,
   -- for macro_precision
-    COALESCE(CASE WHEN test_17 THEN value_98 ELSE 0 END, 0) AS of_class_5,
+    COALESCE(CASE WHEN test_17 THEN value_100 ELSE 0 END, 0) AS of_class_5,
   -- for macro_recall
-    COALESCE(CASE WHEN test_17 THEN value_100 ELSE 0 END, 0) AS of_class_6,
-    COALESCE(CASE WHEN test_17 THEN value_101 ELSE 0 END, 0) AS of_class_7,
+    COALESCE(CASE WHEN test_17 THEN value_102 ELSE 0 END, 0) AS of_class_6,
+    COALESCE(CASE WHEN test_17 THEN value_103 ELSE 0 END, 0) AS of_class_7,
   -- for macro_f1
-    COALESCE(CASE WHEN test_17 THEN value_104 ELSE 0 END, 0) AS of_class_8,
-    COALESCE(CASE WHEN test_17 THEN value_105 ELSE 0 END, 0) AS of_class_9,
+    COALESCE(CASE WHEN test_17 THEN value_106 ELSE 0 END, 0) AS of_class_8,
+    COALESCE(CASE WHEN test_17 THEN value_107 ELSE 0 END, 0) AS of_class_9,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_17 THEN COALESCE(value_97, 0) ELSE 0 END, 0) AS of_class_10,
-    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_98 ELSE 0 END, 0) AS of_class_11,
+    COALESCE(CASE WHEN test_17 THEN COALESCE(value_99, 0) ELSE 0 END, 0) AS of_class_10,
+    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_100 ELSE 0 END, 0) AS of_class_11,
   -- for weighted_f1 weighted_precision weighted_recall
     COALESCE(CASE WHEN test_17 THEN 1 ELSE 0 END, 0) AS of_class_12,
   -- for weighted_recall
-    COALESCE(CASE WHEN test_17 THEN COALESCE(value_99, 0) + class_actual_2 * value_100 ELSE 0 END, 0) AS of_class_13,
-    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_101 ELSE 0 END, 0) AS of_class_14,
+    COALESCE(CASE WHEN test_17 THEN COALESCE(value_101, 0) + class_actual_2 * value_102 ELSE 0 END, 0) AS of_class_13,
+    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_103 ELSE 0 END, 0) AS of_class_14,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_17 THEN COALESCE(value_103, 0) + class_actual_2 * value_104 ELSE 0 END, 0) AS of_class_15,
-    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_105 ELSE 0 END, 0) AS of_class_16,
+    COALESCE(CASE WHEN test_17 THEN COALESCE(value_105, 0) + class_actual_2 * value_106 ELSE 0 END, 0) AS of_class_15,
+    COALESCE(CASE WHEN test_17 THEN class_actual_2 * value_107 ELSE 0 END, 0) AS of_class_16,
   FROM dm_values_29),
 dm_joined_4 AS (FROM dm_values_31 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8335,79 +8366,79 @@ dm_joined_6 AS (FROM dm_values_40 AS a
     LEFT JOIN dm_values_39 AS b ON ${same_keys=TRUE} AND a.class_key_7 IS NOT DISTINCT FROM b.class_key_7
   ),
 dm_values_41 AS (SELECT *,
-  CAST(dfmetrics_same(y_true, challenger) AS DOUBLE) AS value_106,
+  CAST(dfmetrics_same(y_true, challenger) AS DOUBLE) AS value_108,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(of_class_12, 0) AS value_112,
+    COALESCE(of_class_12, 0) AS value_114,
   -- for mcc
-    COALESCE(of_class_19, 0) + COALESCE(of_class_21, 0) AS value_119,
-    COALESCE(of_class_20, 0) AS value_121,
-    COALESCE(of_class_22, 0) AS value_123,
+    COALESCE(of_class_19, 0) + COALESCE(of_class_21, 0) AS value_121,
+    COALESCE(of_class_20, 0) AS value_123,
+    COALESCE(of_class_22, 0) AS value_125,
   FROM dm_joined_6),
 dm_values_42 AS (SELECT *,
   -- for macro_precision
-    COALESCE(of_class, 0) + value_106 * COALESCE(of_class_5, 0) AS value_107,
+    COALESCE(of_class, 0) + value_108 * COALESCE(of_class_5, 0) AS value_109,
   -- for macro_recall
-    COALESCE(of_class_6, 0) + value_106 * COALESCE(of_class_7, 0) AS value_108,
+    COALESCE(of_class_6, 0) + value_108 * COALESCE(of_class_7, 0) AS value_110,
   -- for macro_f1
-    COALESCE(of_class_8, 0) + COALESCE(of_class_2, 0) + value_106 * COALESCE(of_class_9, 0) AS value_109,
+    COALESCE(of_class_8, 0) + COALESCE(of_class_2, 0) + value_108 * COALESCE(of_class_9, 0) AS value_111,
   -- for weighted_precision
-    COALESCE(of_class_10, 0) + COALESCE(of_class_3, 0) + value_106 * COALESCE(of_class_11, 0) AS value_110,
+    COALESCE(of_class_10, 0) + COALESCE(of_class_3, 0) + value_108 * COALESCE(of_class_11, 0) AS value_112,
   -- for weighted_recall
-    COALESCE(of_class_13, 0) + value_106 * COALESCE(of_class_14, 0) AS value_113,
+    COALESCE(of_class_13, 0) + value_108 * COALESCE(of_class_14, 0) AS value_115,
   -- for weighted_f1
-    COALESCE(of_class_15, 0) + COALESCE(of_class_4, 0) + value_106 * COALESCE(of_class_16, 0) AS value_115,
+    COALESCE(of_class_15, 0) + COALESCE(of_class_4, 0) + value_108 * COALESCE(of_class_16, 0) AS value_117,
   -- for balanced_accuracy
-    COALESCE(of_class_17, 0) + value_106 * COALESCE(of_class_18, 0) AS value_117,
+    COALESCE(of_class_17, 0) + value_108 * COALESCE(of_class_18, 0) AS value_119,
   -- for mcc
-    cell_weight_3 * value_106 AS value_118,
-    cell_weight_3 * value_119 AS value_120,
+    cell_weight_3 * value_108 AS value_120,
     cell_weight_3 * value_121 AS value_122,
     cell_weight_3 * value_123 AS value_124,
+    cell_weight_3 * value_125 AS value_126,
   FROM dm_values_41),
 dm_values_43 AS (SELECT *,
   -- for weighted_precision
-    cell_weight_3 * value_110 AS value_111,
+    cell_weight_3 * value_112 AS value_113,
   -- for weighted_recall
-    cell_weight_3 * value_113 AS value_114,
-  -- for weighted_f1
     cell_weight_3 * value_115 AS value_116,
+  -- for weighted_f1
+    cell_weight_3 * value_117 AS value_118,
   FROM dm_values_42),
 dm_totals_14 AS (SELECT ${keys=0},
   -- for macro_precision
-    dfmetrics_sum(cell_weight_3 * value_107 * value_107) AS sum_63,
+    dfmetrics_sum(cell_weight_3 * value_109 * value_109) AS sum_65,
   -- for macro_recall
-    dfmetrics_sum(cell_weight_3 * value_108 * value_108) AS sum_71,
+    dfmetrics_sum(cell_weight_3 * value_110 * value_110) AS sum_73,
   -- for macro_f1
-    dfmetrics_sum(cell_weight_3 * value_109 * value_109) AS sum_78,
+    dfmetrics_sum(cell_weight_3 * value_111 * value_111) AS sum_80,
   -- for weighted_precision
-    dfmetrics_sum(value_111 * value_110) AS sum_87,
-    dfmetrics_sum(value_111 * value_112) AS sum_88,
+    dfmetrics_sum(value_113 * value_112) AS sum_89,
+    dfmetrics_sum(value_113 * value_114) AS sum_90,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(cell_weight_3 * value_112 * value_112) AS sum_91,
+    dfmetrics_sum(cell_weight_3 * value_114 * value_114) AS sum_93,
   -- for weighted_recall
-    dfmetrics_sum(value_114 * value_113) AS sum_105,
-    dfmetrics_sum(value_114 * value_112) AS sum_106,
+    dfmetrics_sum(value_116 * value_115) AS sum_107,
+    dfmetrics_sum(value_116 * value_114) AS sum_108,
   -- for weighted_f1
-    dfmetrics_sum(value_116 * value_115) AS sum_118,
-    dfmetrics_sum(value_116 * value_112) AS sum_119,
+    dfmetrics_sum(value_118 * value_117) AS sum_120,
+    dfmetrics_sum(value_118 * value_114) AS sum_121,
   -- for balanced_accuracy
-    dfmetrics_sum(cell_weight_3 * value_117 * value_117) AS sum_133,
+    dfmetrics_sum(cell_weight_3 * value_119 * value_119) AS sum_135,
   -- for mcc
-    dfmetrics_sum(cell_weight_3) AS sum_150,
-    dfmetrics_sum(value_118) AS sum_151,
-    dfmetrics_sum(value_120) AS sum_152,
-    dfmetrics_sum(value_122) AS sum_153,
-    dfmetrics_sum(value_124) AS sum_154,
-    dfmetrics_sum(value_118 * value_106) AS sum_160,
-    dfmetrics_sum(value_118 * value_119) AS sum_161,
-    dfmetrics_sum(value_118 * value_121) AS sum_162,
-    dfmetrics_sum(value_118 * value_123) AS sum_163,
-    dfmetrics_sum(value_120 * value_119) AS sum_169,
-    dfmetrics_sum(value_120 * value_121) AS sum_170,
-    dfmetrics_sum(value_120 * value_123) AS sum_171,
-    dfmetrics_sum(value_122 * value_121) AS sum_177,
-    dfmetrics_sum(value_122 * value_123) AS sum_178,
-    dfmetrics_sum(value_124 * value_123) AS sum_184,
+    dfmetrics_sum(cell_weight_3) AS sum_152,
+    dfmetrics_sum(value_120) AS sum_153,
+    dfmetrics_sum(value_122) AS sum_154,
+    dfmetrics_sum(value_124) AS sum_155,
+    dfmetrics_sum(value_126) AS sum_156,
+    dfmetrics_sum(value_120 * value_108) AS sum_162,
+    dfmetrics_sum(value_120 * value_121) AS sum_163,
+    dfmetrics_sum(value_120 * value_123) AS sum_164,
+    dfmetrics_sum(value_120 * value_125) AS sum_165,
+    dfmetrics_sum(value_122 * value_121) AS sum_171,
+    dfmetrics_sum(value_122 * value_123) AS sum_172,
+    dfmetrics_sum(value_122 * value_125) AS sum_173,
+    dfmetrics_sum(value_124 * value_123) AS sum_179,
+    dfmetrics_sum(value_124 * value_125) AS sum_180,
+    dfmetrics_sum(value_126 * value_125) AS sum_186,
   FROM dm_values_43 GROUP BY ${groups=()}),
 dm_joined_23 AS (FROM dm_joined_22 AS a
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
@@ -8423,30 +8454,30 @@ dm_values_48 AS (SELECT *,
 dm_values_44 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place_2 IS NOT NULL AS test_19,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits_2, class_predicted_2) AS value_125,
+    dfmetrics_div(class_hits_2, class_predicted_2) AS value_127,
   -- for macro_f1 weighted_f1
-    class_actual_2 + class_predicted_2 AS value_127,
+    class_actual_2 + class_predicted_2 AS value_129,
   FROM dm_totals_8),
 dm_values_45 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_125 IS NOT NULL THEN dfmetrics_div(0 - value_125, class_predicted_2) ELSE 0 END AS value_126,
+    CASE WHEN value_127 IS NOT NULL THEN dfmetrics_div(0 - value_127, class_predicted_2) ELSE 0 END AS value_128,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits_2, value_127) AS value_128,
+    dfmetrics_div(2 * class_hits_2, value_129) AS value_130,
   FROM dm_values_44),
 dm_values_46 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_128 IS NOT NULL THEN dfmetrics_div(0 - value_128, value_127) ELSE 0 END AS value_129,
+    CASE WHEN value_130 IS NOT NULL THEN dfmetrics_div(0 - value_130, value_129) ELSE 0 END AS value_131,
   FROM dm_values_45),
 dm_values_47 AS (SELECT *,
   class_key_2 AS class_key_8,
   -- for macro_precision
-    COALESCE(CASE WHEN test_19 THEN value_126 ELSE 0 END, 0) AS of_class_23,
+    COALESCE(CASE WHEN test_19 THEN value_128 ELSE 0 END, 0) AS of_class_23,
   -- for macro_f1
-    COALESCE(CASE WHEN test_19 THEN value_129 ELSE 0 END, 0) AS of_class_24,
+    COALESCE(CASE WHEN test_19 THEN value_131 ELSE 0 END, 0) AS of_class_24,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_19 THEN class_actual_2 * value_126 ELSE 0 END, 0) AS of_class_25,
+    COALESCE(CASE WHEN test_19 THEN class_actual_2 * value_128 ELSE 0 END, 0) AS of_class_25,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_19 THEN class_actual_2 * value_129 ELSE 0 END, 0) AS of_class_26,
+    COALESCE(CASE WHEN test_19 THEN class_actual_2 * value_131 ELSE 0 END, 0) AS of_class_26,
   FROM dm_values_46),
 dm_joined_7 AS (FROM dm_values_48 AS a
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
@@ -8459,47 +8490,47 @@ dm_values_53 AS (SELECT *,
 dm_values_49 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place_2 IS NOT NULL AS test_20,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits_2, class_predicted_2) AS value_130,
+    dfmetrics_div(class_hits_2, class_predicted_2) AS value_132,
   -- for macro_recall weighted_recall
-    dfmetrics_div(class_hits_2, class_actual_2) AS value_132,
+    dfmetrics_div(class_hits_2, class_actual_2) AS value_134,
   -- for macro_f1 weighted_f1
-    class_actual_2 + class_predicted_2 AS value_135,
+    class_actual_2 + class_predicted_2 AS value_137,
   FROM dm_totals_8),
 dm_values_50 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_130 IS NOT NULL THEN dfmetrics_div(1, class_predicted_2) ELSE 0 END AS value_131,
+    CASE WHEN value_132 IS NOT NULL THEN dfmetrics_div(1, class_predicted_2) ELSE 0 END AS value_133,
   -- for macro_recall weighted_recall
-    CASE WHEN value_132 IS NOT NULL THEN dfmetrics_div(0 - value_132, class_actual_2) ELSE 0 END AS value_133,
-    CASE WHEN value_132 IS NOT NULL THEN dfmetrics_div(1, class_actual_2) ELSE 0 END AS value_134,
+    CASE WHEN value_134 IS NOT NULL THEN dfmetrics_div(0 - value_134, class_actual_2) ELSE 0 END AS value_135,
+    CASE WHEN value_134 IS NOT NULL THEN dfmetrics_div(1, class_actual_2) ELSE 0 END AS value_136,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits_2, value_135) AS value_136,
+    dfmetrics_div(2 * class_hits_2, value_137) AS value_138,
   FROM dm_values_49),
 dm_values_51 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_136 IS NOT NULL THEN dfmetrics_div(0 - value_136, value_135) ELSE 0 END AS value_137,
-    CASE WHEN value_136 IS NOT NULL THEN dfmetrics_div(2, value_135) ELSE 0 END AS value_138,
+    CASE WHEN value_138 IS NOT NULL THEN dfmetrics_div(0 - value_138, value_137) ELSE 0 END AS value_139,
+    CASE WHEN value_138 IS NOT NULL THEN dfmetrics_div(2, value_137) ELSE 0 END AS value_140,
   FROM dm_values_50),
 dm_values_52 AS (SELECT *,
   class_key_2 AS class_key_9,
   -- for macro_precision
-    COALESCE(CASE WHEN test_20 THEN value_131 ELSE 0 END, 0) AS of_class_27,
+    COALESCE(CASE WHEN test_20 THEN value_133 ELSE 0 END, 0) AS of_class_27,
   -- for macro_recall
-    COALESCE(CASE WHEN test_20 THEN value_133 ELSE 0 END, 0) AS of_class_28,
-    COALESCE(CASE WHEN test_20 THEN value_134 ELSE 0 END, 0) AS of_class_29,
+    COALESCE(CASE WHEN test_20 THEN value_135 ELSE 0 END, 0) AS of_class_28,
+    COALESCE(CASE WHEN test_20 THEN value_136 ELSE 0 END, 0) AS of_class_29,
   -- for macro_f1
-    COALESCE(CASE WHEN test_20 THEN value_137 ELSE 0 END, 0) AS of_class_30,
-    COALESCE(CASE WHEN test_20 THEN value_138 ELSE 0 END, 0) AS of_class_31,
+    COALESCE(CASE WHEN test_20 THEN value_139 ELSE 0 END, 0) AS of_class_30,
+    COALESCE(CASE WHEN test_20 THEN value_140 ELSE 0 END, 0) AS of_class_31,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_20 THEN COALESCE(value_130, 0) ELSE 0 END, 0) AS of_class_32,
-    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_131 ELSE 0 END, 0) AS of_class_33,
+    COALESCE(CASE WHEN test_20 THEN COALESCE(value_132, 0) ELSE 0 END, 0) AS of_class_32,
+    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_133 ELSE 0 END, 0) AS of_class_33,
   -- for weighted_f1 weighted_precision weighted_recall
     COALESCE(CASE WHEN test_20 THEN 1 ELSE 0 END, 0) AS of_class_34,
   -- for weighted_recall
-    COALESCE(CASE WHEN test_20 THEN COALESCE(value_132, 0) + class_actual_2 * value_133 ELSE 0 END, 0) AS of_class_35,
-    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_134 ELSE 0 END, 0) AS of_class_36,
+    COALESCE(CASE WHEN test_20 THEN COALESCE(value_134, 0) + class_actual_2 * value_135 ELSE 0 END, 0) AS of_class_35,
+    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_136 ELSE 0 END, 0) AS of_class_36,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_20 THEN COALESCE(value_136, 0) + class_actual_2 * value_137 ELSE 0 END, 0) AS of_class_37,
-    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_138 ELSE 0 END, 0) AS of_class_38,
+    COALESCE(CASE WHEN test_20 THEN COALESCE(value_138, 0) + class_actual_2 * value_139 ELSE 0 END, 0) AS of_class_37,
+    COALESCE(CASE WHEN test_20 THEN class_actual_2 * value_140 ELSE 0 END, 0) AS of_class_38,
   FROM dm_values_51),
 dm_joined_8 AS (FROM dm_values_53 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8512,30 +8543,30 @@ dm_values_58 AS (SELECT *,
 dm_values_54 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_21,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_139,
+    dfmetrics_div(class_hits, class_predicted) AS value_141,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_141,
+    class_actual + class_predicted AS value_143,
   FROM dm_totals_4),
 dm_values_55 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_139 IS NOT NULL THEN dfmetrics_div(0 - value_139, class_predicted) ELSE 0 END AS value_140,
+    CASE WHEN value_141 IS NOT NULL THEN dfmetrics_div(0 - value_141, class_predicted) ELSE 0 END AS value_142,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_141) AS value_142,
+    dfmetrics_div(2 * class_hits, value_143) AS value_144,
   FROM dm_values_54),
 dm_values_56 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_142 IS NOT NULL THEN dfmetrics_div(0 - value_142, value_141) ELSE 0 END AS value_143,
+    CASE WHEN value_144 IS NOT NULL THEN dfmetrics_div(0 - value_144, value_143) ELSE 0 END AS value_145,
   FROM dm_values_55),
 dm_values_57 AS (SELECT *,
   class_key AS class_key_10,
   -- for macro_precision
-    COALESCE(CASE WHEN test_21 THEN value_140 ELSE 0 END, 0) AS of_class_39,
+    COALESCE(CASE WHEN test_21 THEN value_142 ELSE 0 END, 0) AS of_class_39,
   -- for macro_f1
-    COALESCE(CASE WHEN test_21 THEN value_143 ELSE 0 END, 0) AS of_class_40,
+    COALESCE(CASE WHEN test_21 THEN value_145 ELSE 0 END, 0) AS of_class_40,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_21 THEN class_actual * value_140 ELSE 0 END, 0) AS of_class_41,
+    COALESCE(CASE WHEN test_21 THEN class_actual * value_142 ELSE 0 END, 0) AS of_class_41,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_21 THEN class_actual * value_143 ELSE 0 END, 0) AS of_class_42,
+    COALESCE(CASE WHEN test_21 THEN class_actual * value_145 ELSE 0 END, 0) AS of_class_42,
   FROM dm_values_56),
 dm_joined_9 AS (FROM dm_values_58 AS a
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
@@ -8548,47 +8579,47 @@ dm_values_63 AS (SELECT *,
 dm_values_59 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_22,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_144,
+    dfmetrics_div(class_hits, class_predicted) AS value_146,
   -- for macro_recall weighted_recall
-    dfmetrics_div(class_hits, class_actual) AS value_146,
+    dfmetrics_div(class_hits, class_actual) AS value_148,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_149,
+    class_actual + class_predicted AS value_151,
   FROM dm_totals_4),
 dm_values_60 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_144 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_145,
+    CASE WHEN value_146 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_147,
   -- for macro_recall weighted_recall
-    CASE WHEN value_146 IS NOT NULL THEN dfmetrics_div(0 - value_146, class_actual) ELSE 0 END AS value_147,
-    CASE WHEN value_146 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_148,
+    CASE WHEN value_148 IS NOT NULL THEN dfmetrics_div(0 - value_148, class_actual) ELSE 0 END AS value_149,
+    CASE WHEN value_148 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_150,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_149) AS value_150,
+    dfmetrics_div(2 * class_hits, value_151) AS value_152,
   FROM dm_values_59),
 dm_values_61 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_150 IS NOT NULL THEN dfmetrics_div(0 - value_150, value_149) ELSE 0 END AS value_151,
-    CASE WHEN value_150 IS NOT NULL THEN dfmetrics_div(2, value_149) ELSE 0 END AS value_152,
+    CASE WHEN value_152 IS NOT NULL THEN dfmetrics_div(0 - value_152, value_151) ELSE 0 END AS value_153,
+    CASE WHEN value_152 IS NOT NULL THEN dfmetrics_div(2, value_151) ELSE 0 END AS value_154,
   FROM dm_values_60),
 dm_values_62 AS (SELECT *,
   class_key AS class_key_11,
   -- for macro_precision
-    COALESCE(CASE WHEN test_22 THEN value_145 ELSE 0 END, 0) AS of_class_43,
+    COALESCE(CASE WHEN test_22 THEN value_147 ELSE 0 END, 0) AS of_class_43,
   -- for macro_recall
-    COALESCE(CASE WHEN test_22 THEN value_147 ELSE 0 END, 0) AS of_class_44,
-    COALESCE(CASE WHEN test_22 THEN value_148 ELSE 0 END, 0) AS of_class_45,
+    COALESCE(CASE WHEN test_22 THEN value_149 ELSE 0 END, 0) AS of_class_44,
+    COALESCE(CASE WHEN test_22 THEN value_150 ELSE 0 END, 0) AS of_class_45,
   -- for macro_f1
-    COALESCE(CASE WHEN test_22 THEN value_151 ELSE 0 END, 0) AS of_class_46,
-    COALESCE(CASE WHEN test_22 THEN value_152 ELSE 0 END, 0) AS of_class_47,
+    COALESCE(CASE WHEN test_22 THEN value_153 ELSE 0 END, 0) AS of_class_46,
+    COALESCE(CASE WHEN test_22 THEN value_154 ELSE 0 END, 0) AS of_class_47,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_22 THEN COALESCE(value_144, 0) ELSE 0 END, 0) AS of_class_48,
-    COALESCE(CASE WHEN test_22 THEN class_actual * value_145 ELSE 0 END, 0) AS of_class_49,
+    COALESCE(CASE WHEN test_22 THEN COALESCE(value_146, 0) ELSE 0 END, 0) AS of_class_48,
+    COALESCE(CASE WHEN test_22 THEN class_actual * value_147 ELSE 0 END, 0) AS of_class_49,
   -- for weighted_f1 weighted_precision weighted_recall
     COALESCE(CASE WHEN test_22 THEN 1 ELSE 0 END, 0) AS of_class_50,
   -- for weighted_recall
-    COALESCE(CASE WHEN test_22 THEN COALESCE(value_146, 0) + class_actual * value_147 ELSE 0 END, 0) AS of_class_51,
-    COALESCE(CASE WHEN test_22 THEN class_actual * value_148 ELSE 0 END, 0) AS of_class_52,
+    COALESCE(CASE WHEN test_22 THEN COALESCE(value_148, 0) + class_actual * value_149 ELSE 0 END, 0) AS of_class_51,
+    COALESCE(CASE WHEN test_22 THEN class_actual * value_150 ELSE 0 END, 0) AS of_class_52,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_22 THEN COALESCE(value_150, 0) + class_actual * value_151 ELSE 0 END, 0) AS of_class_53,
-    COALESCE(CASE WHEN test_22 THEN class_actual * value_152 ELSE 0 END, 0) AS of_class_54,
+    COALESCE(CASE WHEN test_22 THEN COALESCE(value_152, 0) + class_actual * value_153 ELSE 0 END, 0) AS of_class_53,
+    COALESCE(CASE WHEN test_22 THEN class_actual * value_154 ELSE 0 END, 0) AS of_class_54,
   FROM dm_values_61),
 dm_joined_10 AS (FROM dm_values_63 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8693,81 +8724,81 @@ dm_joined_14 AS (FROM dm_values_77 AS a
     LEFT JOIN dm_values_76 AS b ON ${same_keys=TRUE} AND a.class_key_16 IS NOT DISTINCT FROM b.class_key_16
   ),
 dm_values_78 AS (SELECT *,
-  CAST(dfmetrics_same(y_true, challenger) AS DOUBLE) AS value_153,
-  CAST(dfmetrics_same(y_true, baseline) AS DOUBLE) AS value_154,
+  CAST(dfmetrics_same(y_true, challenger) AS DOUBLE) AS value_155,
+  CAST(dfmetrics_same(y_true, baseline) AS DOUBLE) AS value_156,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(of_class_50, 0) AS value_157,
-    cell_weight_5 * COALESCE(of_class_34, 0) AS value_158,
+    COALESCE(of_class_50, 0) AS value_159,
+    cell_weight_5 * COALESCE(of_class_34, 0) AS value_160,
   -- for mcc
-    COALESCE(of_class_61, 0) + COALESCE(of_class_63, 0) AS value_163,
-    COALESCE(of_class_62, 0) AS value_164,
-    COALESCE(of_class_64, 0) AS value_165,
-    cell_weight_5 * (COALESCE(of_class_57, 0) + COALESCE(of_class_65, 0)) AS value_167,
-    cell_weight_5 * COALESCE(of_class_58, 0) AS value_168,
-    cell_weight_5 * COALESCE(of_class_66, 0) AS value_169,
+    COALESCE(of_class_61, 0) + COALESCE(of_class_63, 0) AS value_165,
+    COALESCE(of_class_62, 0) AS value_166,
+    COALESCE(of_class_64, 0) AS value_167,
+    cell_weight_5 * (COALESCE(of_class_57, 0) + COALESCE(of_class_65, 0)) AS value_169,
+    cell_weight_5 * COALESCE(of_class_58, 0) AS value_170,
+    cell_weight_5 * COALESCE(of_class_66, 0) AS value_171,
   FROM dm_joined_14),
 dm_values_79 AS (SELECT *,
   -- for weighted_precision
-    cell_weight_5 * (COALESCE(of_class_32, 0) + COALESCE(of_class_25, 0) + value_153 * COALESCE(of_class_33, 0)) AS value_155,
-    COALESCE(of_class_48, 0) + COALESCE(of_class_41, 0) + value_154 * COALESCE(of_class_49, 0) AS value_156,
+    cell_weight_5 * (COALESCE(of_class_32, 0) + COALESCE(of_class_25, 0) + value_155 * COALESCE(of_class_33, 0)) AS value_157,
+    COALESCE(of_class_48, 0) + COALESCE(of_class_41, 0) + value_156 * COALESCE(of_class_49, 0) AS value_158,
   -- for weighted_recall
-    cell_weight_5 * (COALESCE(of_class_35, 0) + value_153 * COALESCE(of_class_36, 0)) AS value_159,
-    COALESCE(of_class_51, 0) + value_154 * COALESCE(of_class_52, 0) AS value_160,
+    cell_weight_5 * (COALESCE(of_class_35, 0) + value_155 * COALESCE(of_class_36, 0)) AS value_161,
+    COALESCE(of_class_51, 0) + value_156 * COALESCE(of_class_52, 0) AS value_162,
   -- for weighted_f1
-    cell_weight_5 * (COALESCE(of_class_37, 0) + COALESCE(of_class_26, 0) + value_153 * COALESCE(of_class_38, 0)) AS value_161,
-    COALESCE(of_class_53, 0) + COALESCE(of_class_42, 0) + value_154 * COALESCE(of_class_54, 0) AS value_162,
+    cell_weight_5 * (COALESCE(of_class_37, 0) + COALESCE(of_class_26, 0) + value_155 * COALESCE(of_class_38, 0)) AS value_163,
+    COALESCE(of_class_53, 0) + COALESCE(of_class_42, 0) + value_156 * COALESCE(of_class_54, 0) AS value_164,
   -- for mcc
-    cell_weight_5 * value_153 AS value_166,
+    cell_weight_5 * value_155 AS value_168,
   FROM dm_values_78),
 dm_totals_18 AS (SELECT ${keys=0},
   -- for macro_precision
-    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_23, 0) + value_153 * COALESCE(of_class_27, 0)) * (COALESCE(of_class_39, 0) + value_154 * COALESCE(of_class_43, 0))) AS sum_64,
+    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_23, 0) + value_155 * COALESCE(of_class_27, 0)) * (COALESCE(of_class_39, 0) + value_156 * COALESCE(of_class_43, 0))) AS sum_66,
   -- for macro_recall
-    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_28, 0) + value_153 * COALESCE(of_class_29, 0)) * (COALESCE(of_class_44, 0) + value_154 * COALESCE(of_class_45, 0))) AS sum_72,
+    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_28, 0) + value_155 * COALESCE(of_class_29, 0)) * (COALESCE(of_class_44, 0) + value_156 * COALESCE(of_class_45, 0))) AS sum_74,
   -- for macro_f1
-    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_30, 0) + COALESCE(of_class_24, 0) + value_153 * COALESCE(of_class_31, 0)) * (COALESCE(of_class_46, 0) + COALESCE(of_class_40, 0) + value_154 * COALESCE(of_class_47, 0))) AS sum_79,
+    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_30, 0) + COALESCE(of_class_24, 0) + value_155 * COALESCE(of_class_31, 0)) * (COALESCE(of_class_46, 0) + COALESCE(of_class_40, 0) + value_156 * COALESCE(of_class_47, 0))) AS sum_81,
   -- for weighted_precision
-    dfmetrics_sum(value_155 * value_156) AS sum_89,
-    dfmetrics_sum(value_155 * value_157) AS sum_90,
-    dfmetrics_sum(value_158 * value_156) AS sum_92,
+    dfmetrics_sum(value_157 * value_158) AS sum_91,
+    dfmetrics_sum(value_157 * value_159) AS sum_92,
+    dfmetrics_sum(value_160 * value_158) AS sum_94,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(value_158 * value_157) AS sum_93,
+    dfmetrics_sum(value_160 * value_159) AS sum_95,
   -- for weighted_recall
-    dfmetrics_sum(value_159 * value_160) AS sum_107,
-    dfmetrics_sum(value_159 * value_157) AS sum_108,
-    dfmetrics_sum(value_158 * value_160) AS sum_109,
+    dfmetrics_sum(value_161 * value_162) AS sum_109,
+    dfmetrics_sum(value_161 * value_159) AS sum_110,
+    dfmetrics_sum(value_160 * value_162) AS sum_111,
   -- for weighted_f1
-    dfmetrics_sum(value_161 * value_162) AS sum_120,
-    dfmetrics_sum(value_161 * value_157) AS sum_121,
-    dfmetrics_sum(value_158 * value_162) AS sum_122,
+    dfmetrics_sum(value_163 * value_164) AS sum_122,
+    dfmetrics_sum(value_163 * value_159) AS sum_123,
+    dfmetrics_sum(value_160 * value_164) AS sum_124,
   -- for balanced_accuracy
-    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_55, 0) + value_153 * COALESCE(of_class_56, 0)) * (COALESCE(of_class_59, 0) + value_154 * COALESCE(of_class_60, 0))) AS sum_134,
+    dfmetrics_sum(cell_weight_5 * (COALESCE(of_class_55, 0) + value_155 * COALESCE(of_class_56, 0)) * (COALESCE(of_class_59, 0) + value_156 * COALESCE(of_class_60, 0))) AS sum_136,
   -- for mcc
-    dfmetrics_sum(cell_weight_5) AS sum_155,
-    dfmetrics_sum(cell_weight_5 * value_154) AS sum_156,
-    dfmetrics_sum(cell_weight_5 * value_163) AS sum_157,
-    dfmetrics_sum(cell_weight_5 * value_164) AS sum_158,
+    dfmetrics_sum(cell_weight_5) AS sum_157,
+    dfmetrics_sum(cell_weight_5 * value_156) AS sum_158,
     dfmetrics_sum(cell_weight_5 * value_165) AS sum_159,
-    dfmetrics_sum(value_166) AS sum_164,
-    dfmetrics_sum(value_166 * value_154) AS sum_165,
-    dfmetrics_sum(value_166 * value_163) AS sum_166,
-    dfmetrics_sum(value_166 * value_164) AS sum_167,
-    dfmetrics_sum(value_166 * value_165) AS sum_168,
-    dfmetrics_sum(value_167) AS sum_172,
-    dfmetrics_sum(value_167 * value_154) AS sum_173,
-    dfmetrics_sum(value_167 * value_163) AS sum_174,
-    dfmetrics_sum(value_167 * value_164) AS sum_175,
-    dfmetrics_sum(value_167 * value_165) AS sum_176,
-    dfmetrics_sum(value_168) AS sum_179,
-    dfmetrics_sum(value_168 * value_154) AS sum_180,
-    dfmetrics_sum(value_168 * value_163) AS sum_181,
-    dfmetrics_sum(value_168 * value_164) AS sum_182,
-    dfmetrics_sum(value_168 * value_165) AS sum_183,
-    dfmetrics_sum(value_169) AS sum_185,
-    dfmetrics_sum(value_169 * value_154) AS sum_186,
-    dfmetrics_sum(value_169 * value_163) AS sum_187,
-    dfmetrics_sum(value_169 * value_164) AS sum_188,
-    dfmetrics_sum(value_169 * value_165) AS sum_189,
+    dfmetrics_sum(cell_weight_5 * value_166) AS sum_160,
+    dfmetrics_sum(cell_weight_5 * value_167) AS sum_161,
+    dfmetrics_sum(value_168) AS sum_166,
+    dfmetrics_sum(value_168 * value_156) AS sum_167,
+    dfmetrics_sum(value_168 * value_165) AS sum_168,
+    dfmetrics_sum(value_168 * value_166) AS sum_169,
+    dfmetrics_sum(value_168 * value_167) AS sum_170,
+    dfmetrics_sum(value_169) AS sum_174,
+    dfmetrics_sum(value_169 * value_156) AS sum_175,
+    dfmetrics_sum(value_169 * value_165) AS sum_176,
+    dfmetrics_sum(value_169 * value_166) AS sum_177,
+    dfmetrics_sum(value_169 * value_167) AS sum_178,
+    dfmetrics_sum(value_170) AS sum_181,
+    dfmetrics_sum(value_170 * value_156) AS sum_182,
+    dfmetrics_sum(value_170 * value_165) AS sum_183,
+    dfmetrics_sum(value_170 * value_166) AS sum_184,
+    dfmetrics_sum(value_170 * value_167) AS sum_185,
+    dfmetrics_sum(value_171) AS sum_187,
+    dfmetrics_sum(value_171 * value_156) AS sum_188,
+    dfmetrics_sum(value_171 * value_165) AS sum_189,
+    dfmetrics_sum(value_171 * value_166) AS sum_190,
+    dfmetrics_sum(value_171 * value_167) AS sum_191,
   FROM dm_values_79 GROUP BY ${groups=()}),
 dm_joined_24 AS (FROM dm_joined_23 AS a
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
@@ -8783,30 +8814,30 @@ dm_values_84 AS (SELECT *,
 dm_values_80 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_25,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_170,
+    dfmetrics_div(class_hits, class_predicted) AS value_172,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_172,
+    class_actual + class_predicted AS value_174,
   FROM dm_totals_4),
 dm_values_81 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_170 IS NOT NULL THEN dfmetrics_div(0 - value_170, class_predicted) ELSE 0 END AS value_171,
+    CASE WHEN value_172 IS NOT NULL THEN dfmetrics_div(0 - value_172, class_predicted) ELSE 0 END AS value_173,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_172) AS value_173,
+    dfmetrics_div(2 * class_hits, value_174) AS value_175,
   FROM dm_values_80),
 dm_values_82 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_173 IS NOT NULL THEN dfmetrics_div(0 - value_173, value_172) ELSE 0 END AS value_174,
+    CASE WHEN value_175 IS NOT NULL THEN dfmetrics_div(0 - value_175, value_174) ELSE 0 END AS value_176,
   FROM dm_values_81),
 dm_values_83 AS (SELECT *,
   class_key AS class_key_17,
   -- for macro_precision
-    COALESCE(CASE WHEN test_25 THEN value_171 ELSE 0 END, 0) AS of_class_67,
+    COALESCE(CASE WHEN test_25 THEN value_173 ELSE 0 END, 0) AS of_class_67,
   -- for macro_f1
-    COALESCE(CASE WHEN test_25 THEN value_174 ELSE 0 END, 0) AS of_class_68,
+    COALESCE(CASE WHEN test_25 THEN value_176 ELSE 0 END, 0) AS of_class_68,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_25 THEN class_actual * value_171 ELSE 0 END, 0) AS of_class_69,
+    COALESCE(CASE WHEN test_25 THEN class_actual * value_173 ELSE 0 END, 0) AS of_class_69,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_25 THEN class_actual * value_174 ELSE 0 END, 0) AS of_class_70,
+    COALESCE(CASE WHEN test_25 THEN class_actual * value_176 ELSE 0 END, 0) AS of_class_70,
   FROM dm_values_82),
 dm_joined_15 AS (FROM dm_values_84 AS a
   -- for macro_f1 macro_precision weighted_f1 weighted_precision
@@ -8819,47 +8850,47 @@ dm_values_89 AS (SELECT *,
 dm_values_85 AS (SELECT *,
   ${labels=NULL} IS NULL OR class_place IS NOT NULL AS test_26,
   -- for macro_precision weighted_precision
-    dfmetrics_div(class_hits, class_predicted) AS value_175,
+    dfmetrics_div(class_hits, class_predicted) AS value_177,
   -- for macro_recall weighted_recall
-    dfmetrics_div(class_hits, class_actual) AS value_177,
+    dfmetrics_div(class_hits, class_actual) AS value_179,
   -- for macro_f1 weighted_f1
-    class_actual + class_predicted AS value_180,
+    class_actual + class_predicted AS value_182,
   FROM dm_totals_4),
 dm_values_86 AS (SELECT *,
   -- for macro_precision weighted_precision
-    CASE WHEN value_175 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_176,
+    CASE WHEN value_177 IS NOT NULL THEN dfmetrics_div(1, class_predicted) ELSE 0 END AS value_178,
   -- for macro_recall weighted_recall
-    CASE WHEN value_177 IS NOT NULL THEN dfmetrics_div(0 - value_177, class_actual) ELSE 0 END AS value_178,
-    CASE WHEN value_177 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_179,
+    CASE WHEN value_179 IS NOT NULL THEN dfmetrics_div(0 - value_179, class_actual) ELSE 0 END AS value_180,
+    CASE WHEN value_179 IS NOT NULL THEN dfmetrics_div(1, class_actual) ELSE 0 END AS value_181,
   -- for macro_f1 weighted_f1
-    dfmetrics_div(2 * class_hits, value_180) AS value_181,
+    dfmetrics_div(2 * class_hits, value_182) AS value_183,
   FROM dm_values_85),
 dm_values_87 AS (SELECT *,
   -- for macro_f1 weighted_f1
-    CASE WHEN value_181 IS NOT NULL THEN dfmetrics_div(0 - value_181, value_180) ELSE 0 END AS value_182,
-    CASE WHEN value_181 IS NOT NULL THEN dfmetrics_div(2, value_180) ELSE 0 END AS value_183,
+    CASE WHEN value_183 IS NOT NULL THEN dfmetrics_div(0 - value_183, value_182) ELSE 0 END AS value_184,
+    CASE WHEN value_183 IS NOT NULL THEN dfmetrics_div(2, value_182) ELSE 0 END AS value_185,
   FROM dm_values_86),
 dm_values_88 AS (SELECT *,
   class_key AS class_key_18,
   -- for macro_precision
-    COALESCE(CASE WHEN test_26 THEN value_176 ELSE 0 END, 0) AS of_class_71,
+    COALESCE(CASE WHEN test_26 THEN value_178 ELSE 0 END, 0) AS of_class_71,
   -- for macro_recall
-    COALESCE(CASE WHEN test_26 THEN value_178 ELSE 0 END, 0) AS of_class_72,
-    COALESCE(CASE WHEN test_26 THEN value_179 ELSE 0 END, 0) AS of_class_73,
+    COALESCE(CASE WHEN test_26 THEN value_180 ELSE 0 END, 0) AS of_class_72,
+    COALESCE(CASE WHEN test_26 THEN value_181 ELSE 0 END, 0) AS of_class_73,
   -- for macro_f1
-    COALESCE(CASE WHEN test_26 THEN value_182 ELSE 0 END, 0) AS of_class_74,
-    COALESCE(CASE WHEN test_26 THEN value_183 ELSE 0 END, 0) AS of_class_75,
+    COALESCE(CASE WHEN test_26 THEN value_184 ELSE 0 END, 0) AS of_class_74,
+    COALESCE(CASE WHEN test_26 THEN value_185 ELSE 0 END, 0) AS of_class_75,
   -- for weighted_precision
-    COALESCE(CASE WHEN test_26 THEN COALESCE(value_175, 0) ELSE 0 END, 0) AS of_class_76,
-    COALESCE(CASE WHEN test_26 THEN class_actual * value_176 ELSE 0 END, 0) AS of_class_77,
+    COALESCE(CASE WHEN test_26 THEN COALESCE(value_177, 0) ELSE 0 END, 0) AS of_class_76,
+    COALESCE(CASE WHEN test_26 THEN class_actual * value_178 ELSE 0 END, 0) AS of_class_77,
   -- for weighted_f1 weighted_precision weighted_recall
     COALESCE(CASE WHEN test_26 THEN 1 ELSE 0 END, 0) AS of_class_78,
   -- for weighted_recall
-    COALESCE(CASE WHEN test_26 THEN COALESCE(value_177, 0) + class_actual * value_178 ELSE 0 END, 0) AS of_class_79,
-    COALESCE(CASE WHEN test_26 THEN class_actual * value_179 ELSE 0 END, 0) AS of_class_80,
+    COALESCE(CASE WHEN test_26 THEN COALESCE(value_179, 0) + class_actual * value_180 ELSE 0 END, 0) AS of_class_79,
+    COALESCE(CASE WHEN test_26 THEN class_actual * value_181 ELSE 0 END, 0) AS of_class_80,
   -- for weighted_f1
-    COALESCE(CASE WHEN test_26 THEN COALESCE(value_181, 0) + class_actual * value_182 ELSE 0 END, 0) AS of_class_81,
-    COALESCE(CASE WHEN test_26 THEN class_actual * value_183 ELSE 0 END, 0) AS of_class_82,
+    COALESCE(CASE WHEN test_26 THEN COALESCE(value_183, 0) + class_actual * value_184 ELSE 0 END, 0) AS of_class_81,
+    COALESCE(CASE WHEN test_26 THEN class_actual * value_185 ELSE 0 END, 0) AS of_class_82,
   FROM dm_values_87),
 dm_joined_16 AS (FROM dm_values_89 AS a
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
@@ -8900,245 +8931,245 @@ dm_joined_18 AS (FROM dm_values_94 AS a
     LEFT JOIN dm_values_93 AS b ON ${same_keys=TRUE} AND a.class_key_20 IS NOT DISTINCT FROM b.class_key_20
   ),
 dm_values_95 AS (SELECT *,
-  CAST(dfmetrics_same(y_true, baseline) AS DOUBLE) AS value_184,
+  CAST(dfmetrics_same(y_true, baseline) AS DOUBLE) AS value_186,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(of_class_78, 0) AS value_190,
+    COALESCE(of_class_78, 0) AS value_192,
   -- for mcc
-    COALESCE(of_class_85, 0) + COALESCE(of_class_87, 0) AS value_197,
-    COALESCE(of_class_86, 0) AS value_199,
-    COALESCE(of_class_88, 0) AS value_201,
+    COALESCE(of_class_85, 0) + COALESCE(of_class_87, 0) AS value_199,
+    COALESCE(of_class_86, 0) AS value_201,
+    COALESCE(of_class_88, 0) AS value_203,
   FROM dm_joined_18),
 dm_values_96 AS (SELECT *,
   -- for macro_precision
-    COALESCE(of_class_67, 0) + value_184 * COALESCE(of_class_71, 0) AS value_185,
+    COALESCE(of_class_67, 0) + value_186 * COALESCE(of_class_71, 0) AS value_187,
   -- for macro_recall
-    COALESCE(of_class_72, 0) + value_184 * COALESCE(of_class_73, 0) AS value_186,
+    COALESCE(of_class_72, 0) + value_186 * COALESCE(of_class_73, 0) AS value_188,
   -- for macro_f1
-    COALESCE(of_class_74, 0) + COALESCE(of_class_68, 0) + value_184 * COALESCE(of_class_75, 0) AS value_187,
+    COALESCE(of_class_74, 0) + COALESCE(of_class_68, 0) + value_186 * COALESCE(of_class_75, 0) AS value_189,
   -- for weighted_precision
-    COALESCE(of_class_76, 0) + COALESCE(of_class_69, 0) + value_184 * COALESCE(of_class_77, 0) AS value_188,
+    COALESCE(of_class_76, 0) + COALESCE(of_class_69, 0) + value_186 * COALESCE(of_class_77, 0) AS value_190,
   -- for weighted_recall
-    COALESCE(of_class_79, 0) + value_184 * COALESCE(of_class_80, 0) AS value_191,
+    COALESCE(of_class_79, 0) + value_186 * COALESCE(of_class_80, 0) AS value_193,
   -- for weighted_f1
-    COALESCE(of_class_81, 0) + COALESCE(of_class_70, 0) + value_184 * COALESCE(of_class_82, 0) AS value_193,
+    COALESCE(of_class_81, 0) + COALESCE(of_class_70, 0) + value_186 * COALESCE(of_class_82, 0) AS value_195,
   -- for balanced_accuracy
-    COALESCE(of_class_83, 0) + value_184 * COALESCE(of_class_84, 0) AS value_195,
+    COALESCE(of_class_83, 0) + value_186 * COALESCE(of_class_84, 0) AS value_197,
   -- for mcc
-    cell_weight_7 * value_184 AS value_196,
-    cell_weight_7 * value_197 AS value_198,
+    cell_weight_7 * value_186 AS value_198,
     cell_weight_7 * value_199 AS value_200,
     cell_weight_7 * value_201 AS value_202,
+    cell_weight_7 * value_203 AS value_204,
   FROM dm_values_95),
 dm_values_97 AS (SELECT *,
   -- for weighted_precision
-    cell_weight_7 * value_188 AS value_189,
+    cell_weight_7 * value_190 AS value_191,
   -- for weighted_recall
-    cell_weight_7 * value_191 AS value_192,
-  -- for weighted_f1
     cell_weight_7 * value_193 AS value_194,
+  -- for weighted_f1
+    cell_weight_7 * value_195 AS value_196,
   FROM dm_values_96),
 dm_totals_20 AS (SELECT ${keys=0},
   -- for macro_precision
-    dfmetrics_sum(cell_weight_7 * value_185 * value_185) AS sum_65,
+    dfmetrics_sum(cell_weight_7 * value_187 * value_187) AS sum_67,
   -- for macro_recall
-    dfmetrics_sum(cell_weight_7 * value_186 * value_186) AS sum_73,
+    dfmetrics_sum(cell_weight_7 * value_188 * value_188) AS sum_75,
   -- for macro_f1
-    dfmetrics_sum(cell_weight_7 * value_187 * value_187) AS sum_80,
+    dfmetrics_sum(cell_weight_7 * value_189 * value_189) AS sum_82,
   -- for weighted_precision
-    dfmetrics_sum(value_189 * value_188) AS sum_94,
-    dfmetrics_sum(value_189 * value_190) AS sum_95,
+    dfmetrics_sum(value_191 * value_190) AS sum_96,
+    dfmetrics_sum(value_191 * value_192) AS sum_97,
   -- for weighted_f1 weighted_precision weighted_recall
-    dfmetrics_sum(cell_weight_7 * value_190 * value_190) AS sum_96,
+    dfmetrics_sum(cell_weight_7 * value_192 * value_192) AS sum_98,
   -- for weighted_recall
-    dfmetrics_sum(value_192 * value_191) AS sum_110,
-    dfmetrics_sum(value_192 * value_190) AS sum_111,
+    dfmetrics_sum(value_194 * value_193) AS sum_112,
+    dfmetrics_sum(value_194 * value_192) AS sum_113,
   -- for weighted_f1
-    dfmetrics_sum(value_194 * value_193) AS sum_123,
-    dfmetrics_sum(value_194 * value_190) AS sum_124,
+    dfmetrics_sum(value_196 * value_195) AS sum_125,
+    dfmetrics_sum(value_196 * value_192) AS sum_126,
   -- for balanced_accuracy
-    dfmetrics_sum(cell_weight_7 * value_195 * value_195) AS sum_135,
+    dfmetrics_sum(cell_weight_7 * value_197 * value_197) AS sum_137,
   -- for mcc
-    dfmetrics_sum(cell_weight_7) AS sum_190,
-    dfmetrics_sum(value_196) AS sum_191,
-    dfmetrics_sum(value_198) AS sum_192,
-    dfmetrics_sum(value_200) AS sum_193,
-    dfmetrics_sum(value_202) AS sum_194,
-    dfmetrics_sum(value_196 * value_184) AS sum_195,
-    dfmetrics_sum(value_196 * value_197) AS sum_196,
-    dfmetrics_sum(value_196 * value_199) AS sum_197,
-    dfmetrics_sum(value_196 * value_201) AS sum_198,
-    dfmetrics_sum(value_198 * value_197) AS sum_199,
-    dfmetrics_sum(value_198 * value_199) AS sum_200,
-    dfmetrics_sum(value_198 * value_201) AS sum_201,
-    dfmetrics_sum(value_200 * value_199) AS sum_202,
-    dfmetrics_sum(value_200 * value_201) AS sum_203,
+    dfmetrics_sum(cell_weight_7) AS sum_192,
+    dfmetrics_sum(value_198) AS sum_193,
+    dfmetrics_sum(value_200) AS sum_194,
+    dfmetrics_sum(value_202) AS sum_195,
+    dfmetrics_sum(value_204) AS sum_196,
+    dfmetrics_sum(value_198 * value_186) AS sum_197,
+    dfmetrics_sum(value_198 * value_199) AS sum_198,
+    dfmetrics_sum(value_198 * value_201) AS sum_199,
+    dfmetrics_sum(value_198 * value_203) AS sum_200,
+    dfmetrics_sum(value_200 * value_199) AS sum_201,
+    dfmetrics_sum(value_200 * value_201) AS sum_202,
+    dfmetrics_sum(value_200 * value_203) AS sum_203,
     dfmetrics_sum(value_202 * value_201) AS sum_204,
+    dfmetrics_sum(value_202 * value_203) AS sum_205,
+    dfmetrics_sum(value_204 * value_203) AS sum_206,
   FROM dm_values_97 GROUP BY ${groups=()}),
 dm_joined_25 AS (FROM dm_joined_24 AS a
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
     LEFT JOIN dm_totals_20 AS b ON ${same_keys=TRUE}
   ),
 dm_totals_21 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares_4) AS sum_243,
-  dfmetrics_sum(class_actual_4) AS sum_244,
+  dfmetrics_sum(class_actual_squares_4) AS sum_245,
+  dfmetrics_sum(class_actual_4) AS sum_246,
   FROM dm_totals_17 GROUP BY ${groups=()}),
 dm_values_98 AS (SELECT *,
-  dfmetrics_div(sum_243, sum_244) AS value_203,
+  dfmetrics_div(sum_245, sum_246) AS value_205,
   FROM dm_totals_21),
 dm_values_99 AS (SELECT *,
-  value_203 AS of_group_3,
+  value_205 AS of_group_3,
   -- for mcc
-    value_203 * value_203 AS of_group_4,
+    value_205 * value_205 AS of_group_4,
   FROM dm_values_98),
 dm_joined_19 AS (FROM dm_totals_17 AS a
   LEFT JOIN dm_values_99 AS b ON ${same_keys=TRUE}
   ),
 dm_values_100 AS (SELECT *,
   class_actual_4 > 0 AS test_28,
-  COALESCE(dfmetrics_div(class_actual_squares_4, class_actual_4), of_group_3) AS value_205,
+  COALESCE(dfmetrics_div(class_actual_squares_4, class_actual_4), of_group_3) AS value_207,
   -- for balanced_accuracy
-    dfmetrics_div(class_hits_4, class_actual_4) AS value_204,
+    dfmetrics_div(class_hits_4, class_actual_4) AS value_206,
   -- for mcc
-    class_actual_4 * class_predicted_4 AS value_209,
-    class_predicted_4 + of_group_3 AS value_219,
+    class_actual_4 * class_predicted_4 AS value_211,
+    class_predicted_4 + of_group_3 AS value_221,
   FROM dm_joined_19),
 dm_values_101 AS (SELECT *,
-  class_actual_4 + value_205 AS value_206,
+  class_actual_4 + value_207 AS value_208,
   -- for mcc
-    value_205 * value_205 AS value_210,
-    class_predicted_4 + value_205 AS value_211,
-    class_actual_4 * value_219 - value_209 AS value_220,
-    dfmetrics_square(value_219) - dfmetrics_square(class_predicted_4) AS value_221,
+    value_207 * value_207 AS value_212,
+    class_predicted_4 + value_207 AS value_213,
+    class_actual_4 * value_221 - value_211 AS value_222,
+    dfmetrics_square(value_221) - dfmetrics_square(class_predicted_4) AS value_223,
   FROM dm_values_100),
 dm_values_102 AS (SELECT *,
   -- for balanced_accuracy
-    CASE WHEN test_28 THEN dfmetrics_div(class_hits_4 + value_205, value_206) - value_204 ELSE 0 END AS value_207,
-    CASE WHEN test_28 THEN dfmetrics_div(class_hits_4, value_206) - value_204 ELSE 0 END AS value_208,
+    CASE WHEN test_28 THEN dfmetrics_div(class_hits_4 + value_207, value_208) - value_206 ELSE 0 END AS value_209,
+    CASE WHEN test_28 THEN dfmetrics_div(class_hits_4, value_208) - value_206 ELSE 0 END AS value_210,
   -- for mcc
-    value_206 * value_211 - value_209 AS value_212,
-    value_206 * class_predicted_4 - value_209 AS value_214,
-    dfmetrics_square(value_206) - dfmetrics_square(class_actual_4) AS value_215,
-    dfmetrics_square(value_211) - dfmetrics_square(class_predicted_4) AS value_217,
+    value_208 * value_213 - value_211 AS value_214,
+    value_208 * class_predicted_4 - value_211 AS value_216,
+    dfmetrics_square(value_208) - dfmetrics_square(class_actual_4) AS value_217,
+    dfmetrics_square(value_213) - dfmetrics_square(class_predicted_4) AS value_219,
   FROM dm_values_101),
 dm_values_103 AS (SELECT *,
   -- for mcc
-    value_205 * value_212 AS value_213,
-    value_205 * value_215 AS value_216,
-    value_205 * value_217 AS value_218,
-    value_215 * value_215 AS value_222,
+    value_207 * value_214 AS value_215,
+    value_207 * value_217 AS value_218,
+    value_207 * value_219 AS value_220,
+    value_217 * value_217 AS value_224,
   FROM dm_values_102),
 dm_totals_22 AS (SELECT ${keys=0},
-  dfmetrics_count(test_28) AS sum_130,
+  dfmetrics_count(test_28) AS sum_132,
   -- for balanced_accuracy
-    dfmetrics_sum(CASE WHEN test_28 THEN value_204 END) AS sum_129,
-    dfmetrics_sum(value_207 * value_207 + value_208 * value_208) AS sum_136,
+    dfmetrics_sum(CASE WHEN test_28 THEN value_206 END) AS sum_131,
+    dfmetrics_sum(value_209 * value_209 + value_210 * value_210) AS sum_138,
   -- for mcc
-    dfmetrics_sum(class_actual_4) AS sum_138,
-    dfmetrics_sum(class_hits_4) AS sum_139,
-    dfmetrics_sum(value_209) AS sum_140,
-    dfmetrics_sum(dfmetrics_square(class_actual_4)) AS sum_141,
-    dfmetrics_sum(class_predicted_4) AS sum_142,
-    dfmetrics_sum(dfmetrics_square(class_predicted_4)) AS sum_143,
-    dfmetrics_sum(value_210 + value_210) AS sum_205,
-    dfmetrics_sum(value_210) AS sum_206,
-    dfmetrics_sum(value_213 + value_205 * value_214) AS sum_207,
-    dfmetrics_sum(value_216 + value_216) AS sum_208,
-    dfmetrics_sum(value_218) AS sum_209,
-    dfmetrics_sum(value_213) AS sum_210,
-    dfmetrics_sum(value_216) AS sum_211,
-    dfmetrics_sum(value_212 * value_212 + value_214 * value_214 + value_220 * value_220) AS sum_212,
-    dfmetrics_sum(value_212 * value_215 + value_214 * value_215) AS sum_213,
-    dfmetrics_sum(value_212 * value_205 + value_220 * of_group_3) AS sum_214,
-    dfmetrics_sum(value_212 * value_217 + value_220 * value_221) AS sum_215,
-    dfmetrics_sum(value_222 + value_222) AS sum_216,
-    dfmetrics_sum(value_215 * value_205) AS sum_217,
-    dfmetrics_sum(value_215 * value_217) AS sum_218,
-    dfmetrics_sum(value_210 + of_group_4) AS sum_219,
-    dfmetrics_sum(value_218 + of_group_3 * value_221) AS sum_220,
-    dfmetrics_sum(value_217 * value_217 + value_221 * value_221) AS sum_221,
+    dfmetrics_sum(class_actual_4) AS sum_140,
+    dfmetrics_sum(class_hits_4) AS sum_141,
+    dfmetrics_sum(value_211) AS sum_142,
+    dfmetrics_sum(dfmetrics_square(class_actual_4)) AS sum_143,
+    dfmetrics_sum(class_predicted_4) AS sum_144,
+    dfmetrics_sum(dfmetrics_square(class_predicted_4)) AS sum_145,
+    dfmetrics_sum(value_212 + value_212) AS sum_207,
+    dfmetrics_sum(value_212) AS sum_208,
+    dfmetrics_sum(value_215 + value_207 * value_216) AS sum_209,
+    dfmetrics_sum(value_218 + value_218) AS sum_210,
+    dfmetrics_sum(value_220) AS sum_211,
+    dfmetrics_sum(value_215) AS sum_212,
+    dfmetrics_sum(value_218) AS sum_213,
+    dfmetrics_sum(value_214 * value_214 + value_216 * value_216 + value_222 * value_222) AS sum_214,
+    dfmetrics_sum(value_214 * value_217 + value_216 * value_217) AS sum_215,
+    dfmetrics_sum(value_214 * value_207 + value_222 * of_group_3) AS sum_216,
+    dfmetrics_sum(value_214 * value_219 + value_222 * value_223) AS sum_217,
+    dfmetrics_sum(value_224 + value_224) AS sum_218,
+    dfmetrics_sum(value_217 * value_207) AS sum_219,
+    dfmetrics_sum(value_217 * value_219) AS sum_220,
+    dfmetrics_sum(value_212 + of_group_4) AS sum_221,
+    dfmetrics_sum(value_220 + of_group_3 * value_223) AS sum_222,
+    dfmetrics_sum(value_219 * value_219 + value_223 * value_223) AS sum_223,
   FROM dm_values_103 GROUP BY ${groups=()}),
 dm_joined_26 AS (FROM dm_joined_25 AS a
   -- for balanced_accuracy mcc
     LEFT JOIN dm_totals_22 AS b ON ${same_keys=TRUE}
   ),
 dm_totals_23 AS (SELECT ${keys=0},
-  dfmetrics_sum(class_actual_squares_3) AS sum_245,
-  dfmetrics_sum(class_actual_3) AS sum_246,
+  dfmetrics_sum(class_actual_squares_3) AS sum_247,
+  dfmetrics_sum(class_actual_3) AS sum_248,
   FROM dm_totals_13 GROUP BY ${groups=()}),
 dm_values_104 AS (SELECT *,
-  dfmetrics_div(sum_245, sum_246) AS value_223,
+  dfmetrics_div(sum_247, sum_248) AS value_225,
   FROM dm_totals_23),
 dm_values_105 AS (SELECT *,
-  value_223 AS of_group_5,
+  value_225 AS of_group_5,
   -- for mcc
-    value_223 * value_223 AS of_group_6,
+    value_225 * value_225 AS of_group_6,
   FROM dm_values_104),
 dm_joined_20 AS (FROM dm_totals_13 AS a
   LEFT JOIN dm_values_105 AS b ON ${same_keys=TRUE}
   ),
 dm_values_106 AS (SELECT *,
-  COALESCE(dfmetrics_div(class_actual_squares_3, class_actual_3), of_group_5) AS value_225,
+  COALESCE(dfmetrics_div(class_actual_squares_3, class_actual_3), of_group_5) AS value_227,
   -- for balanced_accuracy
-    dfmetrics_div(class_hits_3, class_actual_3) AS value_224,
+    dfmetrics_div(class_hits_3, class_actual_3) AS value_226,
     class_actual_3 > 0 AS test_29,
   -- for mcc
-    class_actual_3 * class_predicted_3 AS value_229,
-    class_predicted_3 + of_group_5 AS value_239,
+    class_actual_3 * class_predicted_3 AS value_231,
+    class_predicted_3 + of_group_5 AS value_241,
   FROM dm_joined_20),
 dm_values_107 AS (SELECT *,
-  class_actual_3 + value_225 AS value_226,
+  class_actual_3 + value_227 AS value_228,
   -- for mcc
-    value_225 * value_225 AS value_230,
-    class_predicted_3 + value_225 AS value_231,
-    class_actual_3 * value_239 - value_229 AS value_240,
-    dfmetrics_square(value_239) - dfmetrics_square(class_predicted_3) AS value_241,
+    value_227 * value_227 AS value_232,
+    class_predicted_3 + value_227 AS value_233,
+    class_actual_3 * value_241 - value_231 AS value_242,
+    dfmetrics_square(value_241) - dfmetrics_square(class_predicted_3) AS value_243,
   FROM dm_values_106),
 dm_values_108 AS (SELECT *,
   -- for balanced_accuracy
-    CASE WHEN test_29 THEN dfmetrics_div(class_hits_3 + value_225, value_226) - value_224 ELSE 0 END AS value_227,
-    CASE WHEN test_29 THEN dfmetrics_div(class_hits_3, value_226) - value_224 ELSE 0 END AS value_228,
+    CASE WHEN test_29 THEN dfmetrics_div(class_hits_3 + value_227, value_228) - value_226 ELSE 0 END AS value_229,
+    CASE WHEN test_29 THEN dfmetrics_div(class_hits_3, value_228) - value_226 ELSE 0 END AS value_230,
   -- for mcc
-    value_226 * value_231 - value_229 AS value_232,
-    value_226 * class_predicted_3 - value_229 AS value_234,
-    dfmetrics_square(value_226) - dfmetrics_square(class_actual_3) AS value_235,
-    dfmetrics_square(value_231) - dfmetrics_square(class_predicted_3) AS value_237,
+    value_228 * value_233 - value_231 AS value_234,
+    value_228 * class_predicted_3 - value_231 AS value_236,
+    dfmetrics_square(value_228) - dfmetrics_square(class_actual_3) AS value_237,
+    dfmetrics_square(value_233) - dfmetrics_square(class_predicted_3) AS value_239,
   FROM dm_values_107),
 dm_values_109 AS (SELECT *,
   -- for mcc
-    value_225 * value_232 AS value_233,
-    value_225 * value_235 AS value_236,
-    value_225 * value_237 AS value_238,
-    value_235 * value_235 AS value_242,
+    value_227 * value_234 AS value_235,
+    value_227 * value_237 AS value_238,
+    value_227 * value_239 AS value_240,
+    value_237 * value_237 AS value_244,
   FROM dm_values_108),
 dm_totals_24 AS (SELECT ${keys=0},
   -- for balanced_accuracy
-    dfmetrics_sum(CASE WHEN test_29 THEN value_224 END) AS sum_131,
-    dfmetrics_count(test_29) AS sum_132,
-    dfmetrics_sum(value_227 * value_227 + value_228 * value_228) AS sum_137,
+    dfmetrics_sum(CASE WHEN test_29 THEN value_226 END) AS sum_133,
+    dfmetrics_count(test_29) AS sum_134,
+    dfmetrics_sum(value_229 * value_229 + value_230 * value_230) AS sum_139,
   -- for mcc
-    dfmetrics_sum(class_actual_3) AS sum_144,
-    dfmetrics_sum(class_hits_3) AS sum_145,
-    dfmetrics_sum(value_229) AS sum_146,
-    dfmetrics_sum(dfmetrics_square(class_actual_3)) AS sum_147,
-    dfmetrics_sum(class_predicted_3) AS sum_148,
-    dfmetrics_sum(dfmetrics_square(class_predicted_3)) AS sum_149,
-    dfmetrics_sum(value_230 + value_230) AS sum_222,
-    dfmetrics_sum(value_230) AS sum_223,
-    dfmetrics_sum(value_233 + value_225 * value_234) AS sum_224,
-    dfmetrics_sum(value_236 + value_236) AS sum_225,
-    dfmetrics_sum(value_238) AS sum_226,
-    dfmetrics_sum(value_233) AS sum_227,
-    dfmetrics_sum(value_236) AS sum_228,
-    dfmetrics_sum(value_232 * value_232 + value_234 * value_234 + value_240 * value_240) AS sum_229,
-    dfmetrics_sum(value_232 * value_235 + value_234 * value_235) AS sum_230,
-    dfmetrics_sum(value_232 * value_225 + value_240 * of_group_5) AS sum_231,
-    dfmetrics_sum(value_232 * value_237 + value_240 * value_241) AS sum_232,
-    dfmetrics_sum(value_242 + value_242) AS sum_233,
-    dfmetrics_sum(value_235 * value_225) AS sum_234,
-    dfmetrics_sum(value_235 * value_237) AS sum_235,
-    dfmetrics_sum(value_230 + of_group_6) AS sum_236,
-    dfmetrics_sum(value_238 + of_group_5 * value_241) AS sum_237,
-    dfmetrics_sum(value_237 * value_237 + value_241 * value_241) AS sum_238,
+    dfmetrics_sum(class_actual_3) AS sum_146,
+    dfmetrics_sum(class_hits_3) AS sum_147,
+    dfmetrics_sum(value_231) AS sum_148,
+    dfmetrics_sum(dfmetrics_square(class_actual_3)) AS sum_149,
+    dfmetrics_sum(class_predicted_3) AS sum_150,
+    dfmetrics_sum(dfmetrics_square(class_predicted_3)) AS sum_151,
+    dfmetrics_sum(value_232 + value_232) AS sum_224,
+    dfmetrics_sum(value_232) AS sum_225,
+    dfmetrics_sum(value_235 + value_227 * value_236) AS sum_226,
+    dfmetrics_sum(value_238 + value_238) AS sum_227,
+    dfmetrics_sum(value_240) AS sum_228,
+    dfmetrics_sum(value_235) AS sum_229,
+    dfmetrics_sum(value_238) AS sum_230,
+    dfmetrics_sum(value_234 * value_234 + value_236 * value_236 + value_242 * value_242) AS sum_231,
+    dfmetrics_sum(value_234 * value_237 + value_236 * value_237) AS sum_232,
+    dfmetrics_sum(value_234 * value_227 + value_242 * of_group_5) AS sum_233,
+    dfmetrics_sum(value_234 * value_239 + value_242 * value_243) AS sum_234,
+    dfmetrics_sum(value_244 + value_244) AS sum_235,
+    dfmetrics_sum(value_237 * value_227) AS sum_236,
+    dfmetrics_sum(value_237 * value_239) AS sum_237,
+    dfmetrics_sum(value_232 + of_group_6) AS sum_238,
+    dfmetrics_sum(value_240 + of_group_5 * value_243) AS sum_239,
+    dfmetrics_sum(value_239 * value_239 + value_243 * value_243) AS sum_240,
   FROM dm_values_109 GROUP BY ${groups=()}),
 dm_joined_27 AS (FROM dm_joined_26 AS a
   -- for balanced_accuracy mcc
@@ -9148,126 +9179,128 @@ dm_values_110 AS (SELECT *,
   -- for accuracy error_rate
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_7 END AS test_30,
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_8 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_9 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_10 END AS test_31,
-    dfmetrics_div(1, sum_3) AS value_245,
+    dfmetrics_div(1, sum_3) AS value_247,
   -- for accuracy
-    dfmetrics_div(sum_2, sum_3) AS value_243,
-    dfmetrics_div(sum_4, sum_3) AS value_244,
+    dfmetrics_div(sum_2, sum_3) AS value_245,
+    dfmetrics_div(sum_4, sum_3) AS value_246,
   -- for accuracy balanced_accuracy error_rate macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
-    COALESCE(sum_3 * (dfmetrics_div(sum_12, sum_13)), 0) AS value_251,
+    COALESCE(sum_3 * (dfmetrics_div(sum_12, sum_13)), 0) AS value_253,
     sum_1 >= 5 AS test_32,
   -- for accuracy balanced_accuracy error_rate macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
-    dfmetrics_square(dfmetrics_div(1, sum_1)) AS value_254,
+    dfmetrics_square(dfmetrics_div(1, sum_1)) AS value_256,
   -- for error_rate
-    dfmetrics_div(sum_14, sum_3) AS value_255,
-    dfmetrics_div(sum_15, sum_3) AS value_256,
+    dfmetrics_div(sum_14, sum_3) AS value_257,
+    dfmetrics_div(sum_15, sum_3) AS value_258,
   -- for balanced_accuracy macro_f1 macro_precision macro_recall mcc micro_f1 micro_precision micro_recall weighted_f1 weighted_precision weighted_recall
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_5 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_11 END AS test_33,
     CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_8 THEN ERROR('dfmetrics: y_pred must hold one label in each row, not a list or a struct; unnest it') WHEN any_3 THEN ERROR('dfmetrics: weight must be numeric or boolean; cast it to a number') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_9 THEN ERROR('dfmetrics: y_pred must hold class labels, not fractions; threshold or round it first') WHEN any_6 THEN ERROR('dfmetrics: weight must not be negative; drop or fix those rows') ELSE any_12 END AS test_34,
   -- for micro_precision
-    dfmetrics_div(sum_22, sum_23) AS value_259,
-    dfmetrics_div(sum_24, sum_25) AS value_260,
-    dfmetrics_div(1, sum_25) AS value_261,
-    dfmetrics_div(1, sum_23) AS value_263,
-    COALESCE(sum_23 * (dfmetrics_div(sum_36, sum_37)), 0) AS value_265,
-    COALESCE(sum_25 * (dfmetrics_div(sum_39, sum_40)), 0) AS value_266,
+    dfmetrics_div(sum_22, sum_23) AS value_261,
+    dfmetrics_div(sum_24, sum_25) AS value_262,
+    dfmetrics_div(1, sum_25) AS value_263,
+    dfmetrics_div(1, sum_23) AS value_265,
+    COALESCE(sum_23 * (dfmetrics_div(sum_36, sum_37)), 0) AS value_267,
+    COALESCE(sum_25 * (dfmetrics_div(sum_39, sum_40)), 0) AS value_268,
   -- for micro_recall
-    dfmetrics_div(sum_22, sum_42) AS value_267,
-    dfmetrics_div(sum_24, sum_42) AS value_268,
-    dfmetrics_div(1, sum_42) AS value_269,
-    COALESCE(sum_42 * (dfmetrics_div(sum_45, sum_46)), 0) AS value_272,
-    dfmetrics_square(dfmetrics_div(1, sum_47)) AS value_275,
+    dfmetrics_div(sum_22, sum_42) AS value_269,
+    dfmetrics_div(sum_24, sum_42) AS value_270,
+    dfmetrics_div(1, sum_42) AS value_271,
+    COALESCE(sum_42 * (dfmetrics_div(sum_45, sum_46)), 0) AS value_274,
+    dfmetrics_square(dfmetrics_div(1, sum_47)) AS value_277,
   -- for micro_f1
-    sum_42 + sum_23 AS value_276,
-    sum_42 + sum_25 AS value_278,
-    COALESCE(sum_51 * (dfmetrics_div(sum_52, sum_53)), 0) AS value_291,
-    COALESCE(sum_55 * (dfmetrics_div(sum_56, sum_57)), 0) AS value_293,
+    sum_42 + sum_23 AS value_278,
+    sum_42 + sum_25 AS value_280,
+    COALESCE(sum_51 * (dfmetrics_div(sum_52, sum_53)), 0) AS value_293,
+    COALESCE(sum_55 * (dfmetrics_div(sum_56, sum_57)), 0) AS value_295,
   -- for macro_f1 macro_precision macro_recall
-    COALESCE(sum_59, 0) AS value_295,
-    COALESCE(sum_61, 0) AS value_297,
+    COALESCE(sum_59, 0) > 0 AS test_35,
+    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), COALESCE(sum_61, 0)) AS value_297,
+    COALESCE(sum_62, 0) > 0 AS test_36,
+    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), COALESCE(sum_64, 0)) AS value_298,
   -- for weighted_f1 weighted_precision weighted_recall
-    COALESCE(sum_84, 0) AS value_305,
-    COALESCE(sum_86, 0) AS value_307,
-    COALESCE(sum_91, 0) AS value_317,
-    COALESCE(sum_93, 0) AS value_318,
-    COALESCE(sum_96, 0) AS value_320,
-    COALESCE(sum_99, 0) AS value_322,
-    COALESCE(sum_102, 0) AS value_323,
+    COALESCE(sum_86, 0) AS value_305,
+    COALESCE(sum_88, 0) AS value_307,
+    COALESCE(sum_93, 0) AS value_317,
+    COALESCE(sum_95, 0) AS value_318,
+    COALESCE(sum_98, 0) AS value_320,
+    COALESCE(sum_101, 0) AS value_322,
+    COALESCE(sum_104, 0) AS value_323,
   -- for balanced_accuracy mcc
-    COALESCE(sum_130, 0) AS value_336,
+    COALESCE(sum_132, 0) AS value_336,
   -- for balanced_accuracy
-    COALESCE(sum_132, 0) AS value_337,
+    COALESCE(sum_134, 0) AS value_337,
   -- for mcc
-    COALESCE(sum_138, 0) AS value_341,
-    COALESCE(sum_139, 0) AS value_342,
-    COALESCE(sum_142, 0) AS value_344,
-    COALESCE(sum_144, 0) AS value_349,
-    COALESCE(sum_145, 0) AS value_350,
-    COALESCE(sum_148, 0) AS value_352,
-    COALESCE(sum_206, 0) AS value_385,
-    COALESCE(sum_209, 0) AS value_386,
+    COALESCE(sum_140, 0) AS value_341,
+    COALESCE(sum_141, 0) AS value_342,
+    COALESCE(sum_144, 0) AS value_344,
+    COALESCE(sum_146, 0) AS value_349,
+    COALESCE(sum_147, 0) AS value_350,
+    COALESCE(sum_150, 0) AS value_352,
+    COALESCE(sum_208, 0) AS value_385,
+    COALESCE(sum_211, 0) AS value_386,
     dfmetrics_square(dfmetrics_div(2, sum_1)) AS value_387,
-    COALESCE(sum_223, 0) AS value_388,
-    COALESCE(sum_226, 0) AS value_389,
+    COALESCE(sum_225, 0) AS value_388,
+    COALESCE(sum_228, 0) AS value_389,
   FROM dm_joined_27),
 dm_values_111 AS (SELECT *,
   -- for accuracy error_rate
-    value_245 * value_245 AS value_246,
-    value_245 * -value_245 AS value_248,
-    -value_245 * -value_245 AS value_250,
-    dfmetrics_div(sum_3, value_251) AS value_252,
-    COALESCE(ABS(value_245), 0) AS value_253,
+    value_247 * value_247 AS value_248,
+    value_247 * -value_247 AS value_250,
+    -value_247 * -value_247 AS value_252,
+    dfmetrics_div(sum_3, value_253) AS value_254,
+    COALESCE(ABS(value_247), 0) AS value_255,
   -- for accuracy
-    dfmetrics_div(0 - value_244, sum_3) AS value_247,
-    dfmetrics_div(0 - value_243, sum_3) AS value_249,
+    dfmetrics_div(0 - value_246, sum_3) AS value_249,
+    dfmetrics_div(0 - value_245, sum_3) AS value_251,
   -- for error_rate
-    dfmetrics_div(0 - value_256, sum_3) AS value_257,
-    dfmetrics_div(0 - value_255, sum_3) AS value_258,
+    dfmetrics_div(0 - value_258, sum_3) AS value_259,
+    dfmetrics_div(0 - value_257, sum_3) AS value_260,
   -- for micro_precision
-    dfmetrics_div(0 - value_260, sum_25) AS value_262,
-    dfmetrics_div(0 - value_259, sum_23) AS value_264,
+    dfmetrics_div(0 - value_262, sum_25) AS value_264,
+    dfmetrics_div(0 - value_261, sum_23) AS value_266,
   -- for micro_recall
-    dfmetrics_div(0 - value_268, sum_42) AS value_270,
-    dfmetrics_div(0 - value_267, sum_42) AS value_271,
-    dfmetrics_div(sum_42, value_272) AS value_273,
-    COALESCE(ABS(value_269), 0) AS value_274,
+    dfmetrics_div(0 - value_270, sum_42) AS value_272,
+    dfmetrics_div(0 - value_269, sum_42) AS value_273,
+    dfmetrics_div(sum_42, value_274) AS value_275,
+    COALESCE(ABS(value_271), 0) AS value_276,
   -- for micro_f1
-    dfmetrics_div(2 * sum_22, value_276) AS value_277,
-    dfmetrics_div(2 * sum_24, value_278) AS value_279,
-    dfmetrics_div(2, value_278) AS value_280,
-    dfmetrics_div(2, value_276) AS value_283,
+    dfmetrics_div(2 * sum_22, value_278) AS value_279,
+    dfmetrics_div(2 * sum_24, value_280) AS value_281,
+    dfmetrics_div(2, value_280) AS value_282,
+    dfmetrics_div(2, value_278) AS value_285,
   -- for macro_f1 macro_precision macro_recall
-    value_295 > 0 AS test_35,
-    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), value_295) AS value_296,
-    value_297 > 0 AS test_36,
-    COALESCE(CAST(LEN(${labels=NULL}) AS DOUBLE), value_297) AS value_298,
+    dfmetrics_div(1, value_298) AS value_299,
+    dfmetrics_div(1, value_297) AS value_301,
   -- for weighted_precision
-    dfmetrics_div(COALESCE(sum_83, 0), value_305) AS value_306,
-    dfmetrics_div(COALESCE(sum_85, 0), value_307) AS value_308,
+    dfmetrics_div(COALESCE(sum_85, 0), value_305) AS value_306,
+    dfmetrics_div(COALESCE(sum_87, 0), value_307) AS value_308,
   -- for weighted_f1 weighted_precision weighted_recall
     dfmetrics_div(1, value_307) AS value_309,
     dfmetrics_div(1, value_305) AS value_313,
   -- for weighted_recall
-    dfmetrics_div(COALESCE(sum_103, 0), value_305) AS value_324,
-    dfmetrics_div(COALESCE(sum_104, 0), value_307) AS value_325,
+    dfmetrics_div(COALESCE(sum_105, 0), value_305) AS value_324,
+    dfmetrics_div(COALESCE(sum_106, 0), value_307) AS value_325,
   -- for weighted_f1
-    dfmetrics_div(COALESCE(sum_116, 0), value_305) AS value_330,
-    dfmetrics_div(COALESCE(sum_117, 0), value_307) AS value_331,
+    dfmetrics_div(COALESCE(sum_118, 0), value_305) AS value_330,
+    dfmetrics_div(COALESCE(sum_119, 0), value_307) AS value_331,
   -- for balanced_accuracy
     dfmetrics_div(1, value_337) AS value_338,
     dfmetrics_div(1, value_336) AS value_340,
   -- for mcc
-    dfmetrics_square(value_341) - COALESCE(sum_141, 0) AS value_343,
-    dfmetrics_square(value_344) - COALESCE(sum_143, 0) AS value_345,
-    dfmetrics_square(value_349) - COALESCE(sum_147, 0) AS value_351,
-    dfmetrics_square(value_352) - COALESCE(sum_149, 0) AS value_353,
+    dfmetrics_square(value_341) - COALESCE(sum_143, 0) AS value_343,
+    dfmetrics_square(value_344) - COALESCE(sum_145, 0) AS value_345,
+    dfmetrics_square(value_349) - COALESCE(sum_149, 0) AS value_351,
+    dfmetrics_square(value_352) - COALESCE(sum_151, 0) AS value_353,
   FROM dm_values_110),
 dm_values_112 AS (SELECT *,
   -- for micro_f1
-    dfmetrics_div(0 - value_279, value_278) AS value_281,
-    dfmetrics_div(0 - value_277, value_276) AS value_284,
+    dfmetrics_div(0 - value_281, value_280) AS value_283,
+    dfmetrics_div(0 - value_279, value_278) AS value_286,
   -- for macro_f1 macro_precision macro_recall
-    dfmetrics_div(1, value_298) AS value_299,
-    dfmetrics_div(1, value_296) AS value_301,
+    value_299 * value_299 AS value_300,
+    value_299 * -value_301 AS value_302,
+    -value_301 * -value_301 AS value_303,
+    value_301 * value_301 AS value_304,
   -- for weighted_f1 weighted_precision weighted_recall
     value_309 * value_309 AS value_310,
     value_309 * -value_313 AS value_314,
@@ -9290,20 +9323,15 @@ dm_values_112 AS (SELECT *,
   FROM dm_values_111),
 dm_values_113 AS (SELECT *,
   -- for micro_f1
-    value_280 * value_281 AS value_282,
-    value_280 * -value_284 AS value_285,
-    value_281 * value_281 AS value_286,
-    value_281 * -value_283 AS value_287,
-    value_281 * -value_284 AS value_288,
-    -value_283 * -value_284 AS value_289,
-    -value_284 * -value_284 AS value_290,
-    COALESCE(ABS(value_284), 0) AS value_292,
-    COALESCE(ABS(value_281), 0) AS value_294,
-  -- for macro_f1 macro_precision macro_recall
-    value_299 * value_299 AS value_300,
-    value_299 * -value_301 AS value_302,
-    -value_301 * -value_301 AS value_303,
-    value_301 * value_301 AS value_304,
+    value_282 * value_283 AS value_284,
+    value_282 * -value_286 AS value_287,
+    value_283 * value_283 AS value_288,
+    value_283 * -value_285 AS value_289,
+    value_283 * -value_286 AS value_290,
+    -value_285 * -value_286 AS value_291,
+    -value_286 * -value_286 AS value_292,
+    COALESCE(ABS(value_286), 0) AS value_294,
+    COALESCE(ABS(value_283), 0) AS value_296,
   -- for weighted_precision
     value_309 * value_311 AS value_312,
     value_311 * value_311 AS value_316,
@@ -9321,8 +9349,8 @@ dm_values_113 AS (SELECT *,
   FROM dm_values_112),
 dm_values_114 AS (SELECT *,
   -- for mcc
-    dfmetrics_div(value_341 * value_342 - COALESCE(sum_140, 0), value_347) AS value_348,
-    dfmetrics_div(value_349 * value_350 - COALESCE(sum_146, 0), value_355) AS value_356,
+    dfmetrics_div(value_341 * value_342 - COALESCE(sum_142, 0), value_347) AS value_348,
+    dfmetrics_div(value_349 * value_350 - COALESCE(sum_148, 0), value_355) AS value_356,
     2 * value_355 AS value_358,
     dfmetrics_div(value_349, value_355) AS value_362,
     dfmetrics_div(-1, value_355) AS value_363,
@@ -9359,84 +9387,84 @@ dm_values_116 AS (SELECT *,
 dm_values_117 AS (SELECT *,
   CAST(sum_1 AS BIGINT) AS n_1,
   -- for accuracy
-    CASE WHEN test_30 THEN CAST('NaN' AS DOUBLE) ELSE value_243 END AS baseline_2,
-    CASE WHEN test_31 THEN CAST('NaN' AS DOUBLE) ELSE value_244 END AS value_1,
-    GREATEST(COALESCE(value_246 * sum_5 + value_245 * value_247 * sum_6 * 2 + (value_248 * sum_7 * 2 + value_245 * -value_249 * sum_6 * 2 + value_247 * value_247 * sum_8) + (value_247 * -value_245 * sum_9 * 2 + value_247 * -value_249 * sum_8 * 2 + (value_250 * sum_10 + -value_245 * -value_249 * sum_11 * 2 + -value_249 * -value_249 * sum_8)) - dfmetrics_div(dfmetrics_square(value_245 * sum_4 + value_247 * sum_3 + (-value_245 * sum_2 + -value_249 * sum_3)), sum_1), 0), 0) AS variance_1,
-    GREATEST(COALESCE(dfmetrics_square(value_252 * GREATEST(value_253, COALESCE(ABS(value_249), 0))) - value_254, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_252 * GREATEST(value_253, COALESCE(ABS(value_247), 0))) - value_254, 0), 0) AS unseen_1,
+    CASE WHEN test_30 THEN CAST('NaN' AS DOUBLE) ELSE value_245 END AS baseline_2,
+    CASE WHEN test_31 THEN CAST('NaN' AS DOUBLE) ELSE value_246 END AS value_1,
+    GREATEST(COALESCE(value_248 * sum_5 + value_247 * value_249 * sum_6 * 2 + (value_250 * sum_7 * 2 + value_247 * -value_251 * sum_6 * 2 + value_249 * value_249 * sum_8) + (value_249 * -value_247 * sum_9 * 2 + value_249 * -value_251 * sum_8 * 2 + (value_252 * sum_10 + -value_247 * -value_251 * sum_11 * 2 + -value_251 * -value_251 * sum_8)) - dfmetrics_div(dfmetrics_square(value_247 * sum_4 + value_249 * sum_3 + (-value_247 * sum_2 + -value_251 * sum_3)), sum_1), 0), 0) AS variance_1,
+    GREATEST(COALESCE(dfmetrics_square(value_254 * GREATEST(value_255, COALESCE(ABS(value_251), 0))) - value_256, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_254 * GREATEST(value_255, COALESCE(ABS(value_249), 0))) - value_256, 0), 0) AS unseen_1,
   -- for accuracy balanced_accuracy error_rate macro_f1 macro_precision macro_recall mcc weighted_f1 weighted_precision weighted_recall
-    LEAST(value_251, value_251) AS size_1,
+    LEAST(value_253, value_253) AS size_1,
   -- for accuracy error_rate
     test_32 AS enough_1,
   -- for error_rate
-    CASE WHEN test_30 THEN CAST('NaN' AS DOUBLE) ELSE value_255 END AS baseline_3,
-    CASE WHEN test_31 THEN CAST('NaN' AS DOUBLE) ELSE value_256 END AS value_2,
-    GREATEST(COALESCE(value_246 * sum_16 + value_245 * value_257 * sum_17 * 2 + (value_248 * sum_18 * 2 + value_245 * -value_258 * sum_17 * 2 + value_257 * value_257 * sum_8) + (value_257 * -value_245 * sum_19 * 2 + value_257 * -value_258 * sum_8 * 2 + (value_250 * sum_20 + -value_245 * -value_258 * sum_21 * 2 + -value_258 * -value_258 * sum_8)) - dfmetrics_div(dfmetrics_square(value_245 * sum_15 + value_257 * sum_3 + (-value_245 * sum_14 + -value_258 * sum_3)), sum_1), 0), 0) AS variance_2,
-    GREATEST(COALESCE(dfmetrics_square(value_252 * GREATEST(value_253, COALESCE(ABS(value_258), 0))) - value_254, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_252 * GREATEST(value_253, COALESCE(ABS(value_257), 0))) - value_254, 0), 0) AS unseen_2,
+    CASE WHEN test_30 THEN CAST('NaN' AS DOUBLE) ELSE value_257 END AS baseline_3,
+    CASE WHEN test_31 THEN CAST('NaN' AS DOUBLE) ELSE value_258 END AS value_2,
+    GREATEST(COALESCE(value_248 * sum_16 + value_247 * value_259 * sum_17 * 2 + (value_250 * sum_18 * 2 + value_247 * -value_260 * sum_17 * 2 + value_259 * value_259 * sum_8) + (value_259 * -value_247 * sum_19 * 2 + value_259 * -value_260 * sum_8 * 2 + (value_252 * sum_20 + -value_247 * -value_260 * sum_21 * 2 + -value_260 * -value_260 * sum_8)) - dfmetrics_div(dfmetrics_square(value_247 * sum_15 + value_259 * sum_3 + (-value_247 * sum_14 + -value_260 * sum_3)), sum_1), 0), 0) AS variance_2,
+    GREATEST(COALESCE(dfmetrics_square(value_254 * GREATEST(value_255, COALESCE(ABS(value_260), 0))) - value_256, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_254 * GREATEST(value_255, COALESCE(ABS(value_259), 0))) - value_256, 0), 0) AS unseen_2,
   -- for micro_precision
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_259 END AS baseline_4,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_260 END AS value_3,
-    GREATEST(COALESCE(value_261 * value_261 * sum_26 + value_261 * value_262 * sum_27 * 2 + (value_261 * -value_263 * sum_28 * 2 + value_261 * -value_264 * sum_29 * 2 + value_262 * value_262 * sum_30) + (value_262 * -value_263 * sum_31 * 2 + value_262 * -value_264 * sum_32 * 2 + (-value_263 * -value_263 * sum_33 + -value_263 * -value_264 * sum_34 * 2 + -value_264 * -value_264 * sum_35)) - dfmetrics_div(dfmetrics_square(value_261 * sum_24 + value_262 * sum_25 + (-value_263 * sum_22 + -value_264 * sum_23)), sum_1), 0), 0) AS variance_3,
-    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_23, value_265) * GREATEST(COALESCE(ABS(value_263), 0), COALESCE(ABS(value_264), 0))) - dfmetrics_square(dfmetrics_div(1, sum_38)), 0), 0) + GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_25, value_266) * GREATEST(COALESCE(ABS(value_261), 0), COALESCE(ABS(value_262), 0))) - dfmetrics_square(dfmetrics_div(1, sum_41)), 0), 0) AS unseen_3,
-    LEAST(value_265, value_266) AS size_2,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_261 END AS baseline_4,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_262 END AS value_3,
+    GREATEST(COALESCE(value_263 * value_263 * sum_26 + value_263 * value_264 * sum_27 * 2 + (value_263 * -value_265 * sum_28 * 2 + value_263 * -value_266 * sum_29 * 2 + value_264 * value_264 * sum_30) + (value_264 * -value_265 * sum_31 * 2 + value_264 * -value_266 * sum_32 * 2 + (-value_265 * -value_265 * sum_33 + -value_265 * -value_266 * sum_34 * 2 + -value_266 * -value_266 * sum_35)) - dfmetrics_div(dfmetrics_square(value_263 * sum_24 + value_264 * sum_25 + (-value_265 * sum_22 + -value_266 * sum_23)), sum_1), 0), 0) AS variance_3,
+    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_23, value_267) * GREATEST(COALESCE(ABS(value_265), 0), COALESCE(ABS(value_266), 0))) - dfmetrics_square(dfmetrics_div(1, sum_38)), 0), 0) + GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_25, value_268) * GREATEST(COALESCE(ABS(value_263), 0), COALESCE(ABS(value_264), 0))) - dfmetrics_square(dfmetrics_div(1, sum_41)), 0), 0) AS unseen_3,
+    LEAST(value_267, value_268) AS size_2,
     sum_38 >= 5 AND sum_41 >= 5 AS enough_2,
   -- for micro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_267 END AS baseline_5,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_268 END AS value_4,
-    GREATEST(COALESCE(value_269 * value_269 * sum_26 + value_269 * value_270 * sum_26 * 2 + (value_269 * -value_269 * sum_28 * 2 + value_269 * -value_271 * sum_26 * 2 + value_270 * value_270 * sum_43) + (value_270 * -value_269 * sum_44 * 2 + value_270 * -value_271 * sum_43 * 2 + (-value_269 * -value_269 * sum_33 + -value_269 * -value_271 * sum_33 * 2 + -value_271 * -value_271 * sum_43)) - dfmetrics_div(dfmetrics_square(value_269 * sum_24 + value_270 * sum_42 + (-value_269 * sum_22 + -value_271 * sum_42)), sum_1), 0), 0) AS variance_4,
-    GREATEST(COALESCE(dfmetrics_square(value_273 * GREATEST(value_274, COALESCE(ABS(value_271), 0))) - value_275, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_273 * GREATEST(value_274, COALESCE(ABS(value_270), 0))) - value_275, 0), 0) AS unseen_4,
-    LEAST(value_272, value_272) AS size_3,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_269 END AS baseline_5,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_270 END AS value_4,
+    GREATEST(COALESCE(value_271 * value_271 * sum_26 + value_271 * value_272 * sum_26 * 2 + (value_271 * -value_271 * sum_28 * 2 + value_271 * -value_273 * sum_26 * 2 + value_272 * value_272 * sum_43) + (value_272 * -value_271 * sum_44 * 2 + value_272 * -value_273 * sum_43 * 2 + (-value_271 * -value_271 * sum_33 + -value_271 * -value_273 * sum_33 * 2 + -value_273 * -value_273 * sum_43)) - dfmetrics_div(dfmetrics_square(value_271 * sum_24 + value_272 * sum_42 + (-value_271 * sum_22 + -value_273 * sum_42)), sum_1), 0), 0) AS variance_4,
+    GREATEST(COALESCE(dfmetrics_square(value_275 * GREATEST(value_276, COALESCE(ABS(value_273), 0))) - value_277, 0), 0) + GREATEST(COALESCE(dfmetrics_square(value_275 * GREATEST(value_276, COALESCE(ABS(value_272), 0))) - value_277, 0), 0) AS unseen_4,
+    LEAST(value_274, value_274) AS size_3,
     sum_47 >= 5 AS enough_3,
   -- for micro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_277 END AS baseline_6,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_279 END AS value_5,
-    GREATEST(COALESCE(value_280 * value_280 * sum_26 + value_282 * sum_26 * 2 + (value_282 * sum_27 * 2 + value_280 * -value_283 * sum_28 * 2 + value_285 * sum_26 * 2) + (value_285 * sum_29 * 2 + value_286 * sum_43 + (value_286 * sum_48 * 2 + value_287 * sum_44 * 2 + value_288 * sum_43 * 2)) + (value_288 * sum_49 * 2 + value_286 * sum_30 + (value_287 * sum_31 * 2 + value_288 * sum_50 * 2 + value_288 * sum_32 * 2) + (-value_283 * -value_283 * sum_33 + value_289 * sum_33 * 2 + value_289 * sum_34 * 2 + (value_290 * sum_43 + value_290 * sum_49 * 2 + value_290 * sum_35))) - dfmetrics_div(dfmetrics_square(value_280 * sum_24 + value_281 * sum_42 + value_281 * sum_25 + (-value_283 * sum_22 + -value_284 * sum_42 + -value_284 * sum_23)), sum_1), 0), 0) AS variance_5,
-    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_51, value_291) * GREATEST(GREATEST(COALESCE(ABS(value_283), 0), value_292), value_292)) - dfmetrics_square(dfmetrics_div(1, sum_54)), 0), 0) + GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_55, value_293) * GREATEST(GREATEST(COALESCE(ABS(value_280), 0), value_294), value_294)) - dfmetrics_square(dfmetrics_div(1, sum_58)), 0), 0) AS unseen_5,
-    LEAST(value_291, value_293) AS size_4,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_279 END AS baseline_6,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_281 END AS value_5,
+    GREATEST(COALESCE(value_282 * value_282 * sum_26 + value_284 * sum_26 * 2 + (value_284 * sum_27 * 2 + value_282 * -value_285 * sum_28 * 2 + value_287 * sum_26 * 2) + (value_287 * sum_29 * 2 + value_288 * sum_43 + (value_288 * sum_48 * 2 + value_289 * sum_44 * 2 + value_290 * sum_43 * 2)) + (value_290 * sum_49 * 2 + value_288 * sum_30 + (value_289 * sum_31 * 2 + value_290 * sum_50 * 2 + value_290 * sum_32 * 2) + (-value_285 * -value_285 * sum_33 + value_291 * sum_33 * 2 + value_291 * sum_34 * 2 + (value_292 * sum_43 + value_292 * sum_49 * 2 + value_292 * sum_35))) - dfmetrics_div(dfmetrics_square(value_282 * sum_24 + value_283 * sum_42 + value_283 * sum_25 + (-value_285 * sum_22 + -value_286 * sum_42 + -value_286 * sum_23)), sum_1), 0), 0) AS variance_5,
+    GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_51, value_293) * GREATEST(GREATEST(COALESCE(ABS(value_285), 0), value_294), value_294)) - dfmetrics_square(dfmetrics_div(1, sum_54)), 0), 0) + GREATEST(COALESCE(dfmetrics_square(dfmetrics_div(sum_55, value_295) * GREATEST(GREATEST(COALESCE(ABS(value_282), 0), value_296), value_296)) - dfmetrics_square(dfmetrics_div(1, sum_58)), 0), 0) AS unseen_5,
+    LEAST(value_293, value_295) AS size_4,
     sum_54 >= 5 AND sum_58 >= 5 AS enough_4,
   -- for macro_precision
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_60, 0), value_296) END AS baseline_7,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_62, 0), value_298) END AS value_6,
-    GREATEST(COALESCE(value_300 * COALESCE(sum_63, 0) + value_302 * COALESCE(sum_64, 0) * 2 + value_303 * COALESCE(sum_65, 0), 0), 0) AS variance_6,
-    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_66, 0)) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_67, 0)) - value_254, 0), 0) AS unseen_6,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_60, 0), value_297) END AS baseline_7,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_63, 0), value_298) END AS value_6,
+    GREATEST(COALESCE(value_300 * COALESCE(sum_65, 0) + value_302 * COALESCE(sum_66, 0) * 2 + value_303 * COALESCE(sum_67, 0), 0), 0) AS variance_6,
+    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_68, 0)) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_69, 0)) - value_256, 0), 0) AS unseen_6,
   -- for macro_f1 macro_precision macro_recall weighted_f1 weighted_precision weighted_recall
-    test_32 AND COALESCE(sum_68, 0) > 1 AS enough_5,
+    test_32 AND COALESCE(sum_70, 0) > 1 AS enough_5,
   -- for macro_recall
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_69, 0), value_296) END AS baseline_8,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_70, 0), value_298) END AS value_7,
-    GREATEST(COALESCE(value_300 * COALESCE(sum_71, 0) + value_302 * COALESCE(sum_72, 0) * 2 + value_303 * COALESCE(sum_73, 0), 0), 0) AS variance_7,
-    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_74, 0)) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_75, 0)) - value_254, 0), 0) AS unseen_7,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_71, 0), value_297) END AS baseline_8,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_72, 0), value_298) END AS value_7,
+    GREATEST(COALESCE(value_300 * COALESCE(sum_73, 0) + value_302 * COALESCE(sum_74, 0) * 2 + value_303 * COALESCE(sum_75, 0), 0), 0) AS variance_7,
+    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_76, 0)) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_77, 0)) - value_256, 0), 0) AS unseen_7,
   -- for macro_f1
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_76, 0), value_296) END AS baseline_9,
-    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_77, 0), value_298) END AS value_8,
-    GREATEST(COALESCE(value_300 * COALESCE(sum_78, 0) + value_302 * COALESCE(sum_79, 0) * 2 + value_303 * COALESCE(sum_80, 0), 0), 0) AS variance_8,
-    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_81, 0)) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_82, 0)) - value_254, 0), 0) AS unseen_8,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) WHEN test_35 THEN dfmetrics_div(COALESCE(sum_78, 0), value_297) END AS baseline_9,
+    CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) WHEN test_36 THEN dfmetrics_div(COALESCE(sum_79, 0), value_298) END AS value_8,
+    GREATEST(COALESCE(value_300 * COALESCE(sum_80, 0) + value_302 * COALESCE(sum_81, 0) * 2 + value_303 * COALESCE(sum_82, 0), 0), 0) AS variance_8,
+    GREATEST(COALESCE(1.5e0 * (value_304 * COALESCE(sum_83, 0)) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_300 * COALESCE(sum_84, 0)) - value_256, 0), 0) AS unseen_8,
   -- for weighted_precision
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_306 END AS baseline_10,
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_308 END AS value_9,
-    GREATEST(COALESCE(value_310 * COALESCE(sum_87, 0) + value_312 * COALESCE(sum_88, 0) * 2 + (value_314 * COALESCE(sum_89, 0) * 2 + value_309 * -value_315 * COALESCE(sum_90, 0) * 2 + value_316 * value_317) + (value_311 * -value_313 * COALESCE(sum_92, 0) * 2 + value_311 * -value_315 * value_318 * 2 + (value_319 * COALESCE(sum_94, 0) + -value_313 * -value_315 * COALESCE(sum_95, 0) * 2 + -value_315 * -value_315 * value_320)), 0), 0) AS variance_9,
-    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_97, 0) + value_313 * value_315 * COALESCE(sum_98, 0) * 2 + value_315 * value_315 * value_322) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_100, 0) + value_312 * COALESCE(sum_101, 0) * 2 + value_316 * value_323) - value_254, 0), 0) AS unseen_9,
+    GREATEST(COALESCE(value_310 * COALESCE(sum_89, 0) + value_312 * COALESCE(sum_90, 0) * 2 + (value_314 * COALESCE(sum_91, 0) * 2 + value_309 * -value_315 * COALESCE(sum_92, 0) * 2 + value_316 * value_317) + (value_311 * -value_313 * COALESCE(sum_94, 0) * 2 + value_311 * -value_315 * value_318 * 2 + (value_319 * COALESCE(sum_96, 0) + -value_313 * -value_315 * COALESCE(sum_97, 0) * 2 + -value_315 * -value_315 * value_320)), 0), 0) AS variance_9,
+    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_99, 0) + value_313 * value_315 * COALESCE(sum_100, 0) * 2 + value_315 * value_315 * value_322) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_102, 0) + value_312 * COALESCE(sum_103, 0) * 2 + value_316 * value_323) - value_256, 0), 0) AS unseen_9,
   -- for weighted_recall
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_324 END AS baseline_11,
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_325 END AS value_10,
-    GREATEST(COALESCE(value_310 * COALESCE(sum_105, 0) + value_327 * COALESCE(sum_106, 0) * 2 + (value_314 * COALESCE(sum_107, 0) * 2 + value_309 * -value_328 * COALESCE(sum_108, 0) * 2 + value_329 * value_317) + (value_326 * -value_313 * COALESCE(sum_109, 0) * 2 + value_326 * -value_328 * value_318 * 2 + (value_319 * COALESCE(sum_110, 0) + -value_313 * -value_328 * COALESCE(sum_111, 0) * 2 + -value_328 * -value_328 * value_320)), 0), 0) AS variance_10,
-    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_112, 0) + value_313 * value_328 * COALESCE(sum_113, 0) * 2 + value_328 * value_328 * value_322) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_114, 0) + value_327 * COALESCE(sum_115, 0) * 2 + value_329 * value_323) - value_254, 0), 0) AS unseen_10,
+    GREATEST(COALESCE(value_310 * COALESCE(sum_107, 0) + value_327 * COALESCE(sum_108, 0) * 2 + (value_314 * COALESCE(sum_109, 0) * 2 + value_309 * -value_328 * COALESCE(sum_110, 0) * 2 + value_329 * value_317) + (value_326 * -value_313 * COALESCE(sum_111, 0) * 2 + value_326 * -value_328 * value_318 * 2 + (value_319 * COALESCE(sum_112, 0) + -value_313 * -value_328 * COALESCE(sum_113, 0) * 2 + -value_328 * -value_328 * value_320)), 0), 0) AS variance_10,
+    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_114, 0) + value_313 * value_328 * COALESCE(sum_115, 0) * 2 + value_328 * value_328 * value_322) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_116, 0) + value_327 * COALESCE(sum_117, 0) * 2 + value_329 * value_323) - value_256, 0), 0) AS unseen_10,
   -- for weighted_f1
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_330 END AS baseline_12,
     CASE WHEN CASE WHEN CAST(LEN(${labels=NULL}) AS DOUBLE) = 0 OR CAST(LIST_UNIQUE(${labels=NULL}) AS DOUBLE) <> CAST(LEN(${labels=NULL}) AS DOUBLE) THEN ERROR('dfmetrics: labels must be a list that names each class once') ELSE FALSE END THEN NULL WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_331 END AS value_11,
-    GREATEST(COALESCE(value_310 * COALESCE(sum_118, 0) + value_333 * COALESCE(sum_119, 0) * 2 + (value_314 * COALESCE(sum_120, 0) * 2 + value_309 * -value_334 * COALESCE(sum_121, 0) * 2 + value_335 * value_317) + (value_332 * -value_313 * COALESCE(sum_122, 0) * 2 + value_332 * -value_334 * value_318 * 2 + (value_319 * COALESCE(sum_123, 0) + -value_313 * -value_334 * COALESCE(sum_124, 0) * 2 + -value_334 * -value_334 * value_320)), 0), 0) AS variance_11,
-    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_125, 0) + value_313 * value_334 * COALESCE(sum_126, 0) * 2 + value_334 * value_334 * value_322) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_127, 0) + value_333 * COALESCE(sum_128, 0) * 2 + value_335 * value_323) - value_254, 0), 0) AS unseen_11,
+    GREATEST(COALESCE(value_310 * COALESCE(sum_120, 0) + value_333 * COALESCE(sum_121, 0) * 2 + (value_314 * COALESCE(sum_122, 0) * 2 + value_309 * -value_334 * COALESCE(sum_123, 0) * 2 + value_335 * value_317) + (value_332 * -value_313 * COALESCE(sum_124, 0) * 2 + value_332 * -value_334 * value_318 * 2 + (value_319 * COALESCE(sum_125, 0) + -value_313 * -value_334 * COALESCE(sum_126, 0) * 2 + -value_334 * -value_334 * value_320)), 0), 0) AS variance_11,
+    GREATEST(COALESCE(1.5e0 * (value_321 * COALESCE(sum_127, 0) + value_313 * value_334 * COALESCE(sum_128, 0) * 2 + value_334 * value_334 * value_322) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_310 * COALESCE(sum_129, 0) + value_333 * COALESCE(sum_130, 0) * 2 + value_335 * value_323) - value_256, 0), 0) AS unseen_11,
   -- for balanced_accuracy
-    CASE WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_129, 0), value_336) END AS baseline_13,
-    CASE WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_131, 0), value_337) END AS value_12,
-    GREATEST(COALESCE(value_339 * COALESCE(sum_133, 0) + value_338 * -value_340 * COALESCE(sum_134, 0) * 2 + -value_340 * -value_340 * COALESCE(sum_135, 0), 0), 0) AS variance_12,
-    GREATEST(COALESCE(1.5e0 * (value_340 * value_340 * COALESCE(sum_136, 0)) - value_254, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_339 * COALESCE(sum_137, 0)) - value_254, 0), 0) AS unseen_12,
+    CASE WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_131, 0), value_336) END AS baseline_13,
+    CASE WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE dfmetrics_div(COALESCE(sum_133, 0), value_337) END AS value_12,
+    GREATEST(COALESCE(value_339 * COALESCE(sum_135, 0) + value_338 * -value_340 * COALESCE(sum_136, 0) * 2 + -value_340 * -value_340 * COALESCE(sum_137, 0), 0), 0) AS variance_12,
+    GREATEST(COALESCE(1.5e0 * (value_340 * value_340 * COALESCE(sum_138, 0)) - value_256, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_339 * COALESCE(sum_139, 0)) - value_256, 0), 0) AS unseen_12,
   -- for balanced_accuracy mcc
     test_32 AND value_336 > 1 AS enough_6,
   -- for mcc
     CASE WHEN test_33 THEN CAST('NaN' AS DOUBLE) ELSE value_348 END AS baseline_14,
     CASE WHEN test_34 THEN CAST('NaN' AS DOUBLE) ELSE value_356 END AS value_13,
-    GREATEST(COALESCE(value_361 * value_361 * COALESCE(sum_150, 0) + value_361 * value_362 * COALESCE(sum_151, 0) * 2 + value_361 * value_363 * COALESCE(sum_152, 0) * 2 + (value_361 * value_364 * COALESCE(sum_153, 0) * 2 + value_361 * value_365 * COALESCE(sum_154, 0) * 2 + value_361 * value_370 * COALESCE(sum_155, 0) * 2) + (value_361 * -value_371 * COALESCE(sum_156, 0) * 2 + value_361 * -value_372 * COALESCE(sum_157, 0) * 2 + value_361 * -value_373 * COALESCE(sum_158, 0) * 2 + (value_361 * -value_374 * COALESCE(sum_159, 0) * 2 + value_375 * COALESCE(sum_160, 0) + (value_376 * COALESCE(sum_161, 0) * 2 + value_377 * COALESCE(sum_162, 0) * 2))) + (value_378 * COALESCE(sum_163, 0) * 2 + value_362 * value_370 * COALESCE(sum_164, 0) * 2 + value_362 * -value_371 * COALESCE(sum_165, 0) * 2 + (value_362 * -value_372 * COALESCE(sum_166, 0) * 2 + value_362 * -value_373 * COALESCE(sum_167, 0) * 2 + (value_362 * -value_374 * COALESCE(sum_168, 0) * 2 + value_379 * COALESCE(sum_169, 0))) + (value_380 * COALESCE(sum_170, 0) * 2 + value_381 * COALESCE(sum_171, 0) * 2 + value_363 * value_370 * COALESCE(sum_172, 0) * 2 + (value_363 * -value_371 * COALESCE(sum_173, 0) * 2 + value_363 * -value_372 * COALESCE(sum_174, 0) * 2 + (value_363 * -value_373 * COALESCE(sum_175, 0) * 2 + value_363 * -value_374 * COALESCE(sum_176, 0) * 2)))) + (value_382 * COALESCE(sum_177, 0) + value_383 * COALESCE(sum_178, 0) * 2 + value_364 * value_370 * COALESCE(sum_179, 0) * 2 + (value_364 * -value_371 * COALESCE(sum_180, 0) * 2 + value_364 * -value_372 * COALESCE(sum_181, 0) * 2 + (value_364 * -value_373 * COALESCE(sum_182, 0) * 2 + value_364 * -value_374 * COALESCE(sum_183, 0) * 2)) + (value_384 * COALESCE(sum_184, 0) + value_365 * value_370 * COALESCE(sum_185, 0) * 2 + value_365 * -value_371 * COALESCE(sum_186, 0) * 2 + (value_365 * -value_372 * COALESCE(sum_187, 0) * 2 + value_365 * -value_373 * COALESCE(sum_188, 0) * 2 + (value_365 * -value_374 * COALESCE(sum_189, 0) * 2 + value_370 * value_370 * COALESCE(sum_190, 0)))) + (value_370 * -value_371 * COALESCE(sum_191, 0) * 2 + value_370 * -value_372 * COALESCE(sum_192, 0) * 2 + value_370 * -value_373 * COALESCE(sum_193, 0) * 2 + (value_370 * -value_374 * COALESCE(sum_194, 0) * 2 + -value_371 * -value_371 * COALESCE(sum_195, 0) + (-value_371 * -value_372 * COALESCE(sum_196, 0) * 2 + -value_371 * -value_373 * COALESCE(sum_197, 0) * 2)) + (-value_371 * -value_374 * COALESCE(sum_198, 0) * 2 + -value_372 * -value_372 * COALESCE(sum_199, 0) + -value_372 * -value_373 * COALESCE(sum_200, 0) * 2 + (-value_372 * -value_374 * COALESCE(sum_201, 0) * 2 + -value_373 * -value_373 * COALESCE(sum_202, 0) + (-value_373 * -value_374 * COALESCE(sum_203, 0) * 2 + -value_374 * -value_374 * COALESCE(sum_204, 0)))))), 0), 0) AS variance_13,
-    GREATEST(COALESCE(1.5e0 * (value_368 * value_368 * COALESCE(sum_205, 0) + value_368 * value_371 * value_385 * 2 + (value_368 * value_372 * COALESCE(sum_207, 0) * 2 + value_368 * value_373 * COALESCE(sum_208, 0) * 2 + value_368 * value_369 * value_385 * 2) + (value_368 * value_374 * value_386 * 2 + value_371 * value_371 * value_385 + (value_371 * value_372 * COALESCE(sum_210, 0) * 2 + value_371 * value_373 * COALESCE(sum_211, 0) * 2 + value_371 * value_369 * value_385 * 2)) + (value_371 * value_374 * value_386 * 2 + value_372 * value_372 * COALESCE(sum_212, 0) + (value_372 * value_373 * COALESCE(sum_213, 0) * 2 + value_372 * value_369 * COALESCE(sum_214, 0) * 2 + value_372 * value_374 * COALESCE(sum_215, 0) * 2) + (value_373 * value_373 * COALESCE(sum_216, 0) + value_373 * value_369 * COALESCE(sum_217, 0) * 2 + value_373 * value_374 * COALESCE(sum_218, 0) * 2 + (value_369 * value_369 * COALESCE(sum_219, 0) + value_369 * value_374 * COALESCE(sum_220, 0) * 2 + value_374 * value_374 * COALESCE(sum_221, 0))))) - value_387, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_359 * value_359 * COALESCE(sum_222, 0) + value_359 * value_362 * value_388 * 2 + (value_359 * value_363 * COALESCE(sum_224, 0) * 2 + value_359 * value_364 * COALESCE(sum_225, 0) * 2 + value_359 * value_360 * value_388 * 2) + (value_359 * value_365 * value_389 * 2 + value_375 * value_388 + (value_376 * COALESCE(sum_227, 0) * 2 + value_377 * COALESCE(sum_228, 0) * 2 + value_362 * value_360 * value_388 * 2)) + (value_378 * value_389 * 2 + value_379 * COALESCE(sum_229, 0) + (value_380 * COALESCE(sum_230, 0) * 2 + value_363 * value_360 * COALESCE(sum_231, 0) * 2 + value_381 * COALESCE(sum_232, 0) * 2) + (value_382 * COALESCE(sum_233, 0) + value_364 * value_360 * COALESCE(sum_234, 0) * 2 + value_383 * COALESCE(sum_235, 0) * 2 + (value_360 * value_360 * COALESCE(sum_236, 0) + value_360 * value_365 * COALESCE(sum_237, 0) * 2 + value_384 * COALESCE(sum_238, 0))))) - value_387, 0), 0) AS unseen_13,
+    GREATEST(COALESCE(value_361 * value_361 * COALESCE(sum_152, 0) + value_361 * value_362 * COALESCE(sum_153, 0) * 2 + value_361 * value_363 * COALESCE(sum_154, 0) * 2 + (value_361 * value_364 * COALESCE(sum_155, 0) * 2 + value_361 * value_365 * COALESCE(sum_156, 0) * 2 + value_361 * value_370 * COALESCE(sum_157, 0) * 2) + (value_361 * -value_371 * COALESCE(sum_158, 0) * 2 + value_361 * -value_372 * COALESCE(sum_159, 0) * 2 + value_361 * -value_373 * COALESCE(sum_160, 0) * 2 + (value_361 * -value_374 * COALESCE(sum_161, 0) * 2 + value_375 * COALESCE(sum_162, 0) + (value_376 * COALESCE(sum_163, 0) * 2 + value_377 * COALESCE(sum_164, 0) * 2))) + (value_378 * COALESCE(sum_165, 0) * 2 + value_362 * value_370 * COALESCE(sum_166, 0) * 2 + value_362 * -value_371 * COALESCE(sum_167, 0) * 2 + (value_362 * -value_372 * COALESCE(sum_168, 0) * 2 + value_362 * -value_373 * COALESCE(sum_169, 0) * 2 + (value_362 * -value_374 * COALESCE(sum_170, 0) * 2 + value_379 * COALESCE(sum_171, 0))) + (value_380 * COALESCE(sum_172, 0) * 2 + value_381 * COALESCE(sum_173, 0) * 2 + value_363 * value_370 * COALESCE(sum_174, 0) * 2 + (value_363 * -value_371 * COALESCE(sum_175, 0) * 2 + value_363 * -value_372 * COALESCE(sum_176, 0) * 2 + (value_363 * -value_373 * COALESCE(sum_177, 0) * 2 + value_363 * -value_374 * COALESCE(sum_178, 0) * 2)))) + (value_382 * COALESCE(sum_179, 0) + value_383 * COALESCE(sum_180, 0) * 2 + value_364 * value_370 * COALESCE(sum_181, 0) * 2 + (value_364 * -value_371 * COALESCE(sum_182, 0) * 2 + value_364 * -value_372 * COALESCE(sum_183, 0) * 2 + (value_364 * -value_373 * COALESCE(sum_184, 0) * 2 + value_364 * -value_374 * COALESCE(sum_185, 0) * 2)) + (value_384 * COALESCE(sum_186, 0) + value_365 * value_370 * COALESCE(sum_187, 0) * 2 + value_365 * -value_371 * COALESCE(sum_188, 0) * 2 + (value_365 * -value_372 * COALESCE(sum_189, 0) * 2 + value_365 * -value_373 * COALESCE(sum_190, 0) * 2 + (value_365 * -value_374 * COALESCE(sum_191, 0) * 2 + value_370 * value_370 * COALESCE(sum_192, 0)))) + (value_370 * -value_371 * COALESCE(sum_193, 0) * 2 + value_370 * -value_372 * COALESCE(sum_194, 0) * 2 + value_370 * -value_373 * COALESCE(sum_195, 0) * 2 + (value_370 * -value_374 * COALESCE(sum_196, 0) * 2 + -value_371 * -value_371 * COALESCE(sum_197, 0) + (-value_371 * -value_372 * COALESCE(sum_198, 0) * 2 + -value_371 * -value_373 * COALESCE(sum_199, 0) * 2)) + (-value_371 * -value_374 * COALESCE(sum_200, 0) * 2 + -value_372 * -value_372 * COALESCE(sum_201, 0) + -value_372 * -value_373 * COALESCE(sum_202, 0) * 2 + (-value_372 * -value_374 * COALESCE(sum_203, 0) * 2 + -value_373 * -value_373 * COALESCE(sum_204, 0) + (-value_373 * -value_374 * COALESCE(sum_205, 0) * 2 + -value_374 * -value_374 * COALESCE(sum_206, 0)))))), 0), 0) AS variance_13,
+    GREATEST(COALESCE(1.5e0 * (value_368 * value_368 * COALESCE(sum_207, 0) + value_368 * value_371 * value_385 * 2 + (value_368 * value_372 * COALESCE(sum_209, 0) * 2 + value_368 * value_373 * COALESCE(sum_210, 0) * 2 + value_368 * value_369 * value_385 * 2) + (value_368 * value_374 * value_386 * 2 + value_371 * value_371 * value_385 + (value_371 * value_372 * COALESCE(sum_212, 0) * 2 + value_371 * value_373 * COALESCE(sum_213, 0) * 2 + value_371 * value_369 * value_385 * 2)) + (value_371 * value_374 * value_386 * 2 + value_372 * value_372 * COALESCE(sum_214, 0) + (value_372 * value_373 * COALESCE(sum_215, 0) * 2 + value_372 * value_369 * COALESCE(sum_216, 0) * 2 + value_372 * value_374 * COALESCE(sum_217, 0) * 2) + (value_373 * value_373 * COALESCE(sum_218, 0) + value_373 * value_369 * COALESCE(sum_219, 0) * 2 + value_373 * value_374 * COALESCE(sum_220, 0) * 2 + (value_369 * value_369 * COALESCE(sum_221, 0) + value_369 * value_374 * COALESCE(sum_222, 0) * 2 + value_374 * value_374 * COALESCE(sum_223, 0))))) - value_387, 0), 0) + GREATEST(COALESCE(1.5e0 * (value_359 * value_359 * COALESCE(sum_224, 0) + value_359 * value_362 * value_388 * 2 + (value_359 * value_363 * COALESCE(sum_226, 0) * 2 + value_359 * value_364 * COALESCE(sum_227, 0) * 2 + value_359 * value_360 * value_388 * 2) + (value_359 * value_365 * value_389 * 2 + value_375 * value_388 + (value_376 * COALESCE(sum_229, 0) * 2 + value_377 * COALESCE(sum_230, 0) * 2 + value_362 * value_360 * value_388 * 2)) + (value_378 * value_389 * 2 + value_379 * COALESCE(sum_231, 0) + (value_380 * COALESCE(sum_232, 0) * 2 + value_363 * value_360 * COALESCE(sum_233, 0) * 2 + value_381 * COALESCE(sum_234, 0) * 2) + (value_382 * COALESCE(sum_235, 0) + value_364 * value_360 * COALESCE(sum_236, 0) * 2 + value_383 * COALESCE(sum_237, 0) * 2 + (value_360 * value_360 * COALESCE(sum_238, 0) + value_360 * value_365 * COALESCE(sum_239, 0) * 2 + value_384 * COALESCE(sum_240, 0))))) - value_387, 0), 0) AS unseen_13,
   FROM dm_values_116),
 dm_joined_28 AS (FROM dm_totals AS a
   LEFT JOIN dm_values_117 AS b ON ${same_keys=TRUE}

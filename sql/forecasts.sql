@@ -1098,6 +1098,15 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
     WHEN dfmetrics_screen_as_quantile_loss(y_true, y_quantiles, levels)
@@ -1135,6 +1144,15 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
 (y_true, y_quantiles, weight, levels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
@@ -1185,6 +1203,15 @@ COMMENT ON MACRO quantile_loss IS 'Pinball loss of several predicted quantiles, 
 CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
@@ -1240,6 +1267,15 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
 (y_true, y_quantiles, weight, levels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_levels(levels)
     THEN NULL
@@ -1303,6 +1339,15 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_samples)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_screen_as_crps(y_true, y_samples)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_mean(
@@ -1343,6 +1388,15 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
 (y_true, y_samples, weight) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_samples)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_screen_as_crps(y_true, y_samples, weight)
     THEN CAST('NaN' AS DOUBLE)

@@ -1099,6 +1099,15 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
     WHEN dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels)
@@ -1143,6 +1152,15 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
 (y_true, y_proba, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
@@ -1202,6 +1220,15 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_k(k)
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
@@ -1240,6 +1267,15 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
 (y_true, y_proba, weight, labels := NULL, k := 2) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_k(k)
     THEN NULL
@@ -1290,6 +1326,15 @@ COMMENT ON MACRO top_k_accuracy IS 'Share of rows whose true class is among the 
 CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
@@ -1383,6 +1428,15 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
 (y_true, y_proba, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL

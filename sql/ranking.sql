@@ -2385,6 +2385,24 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_check_denominator(denominator)
@@ -2422,6 +2440,24 @@ COMMENT ON MACRO list_ap IS 'ap of each row''s ranked list. A repeated item keep
 CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear') AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
@@ -2465,6 +2501,33 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
 (ranked, relevant, grades, k := NULL, gain := 'linear') AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(grades), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: grades must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
@@ -2582,6 +2645,24 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
@@ -2610,6 +2691,24 @@ COMMENT ON MACRO list_reciprocal_rank IS 'reciprocal_rank of each row''s ranked 
 CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
@@ -2643,6 +2742,24 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
     WHEN dfmetrics_screen_as_list_ap(ranked, relevant)
@@ -2674,6 +2791,24 @@ COMMENT ON MACRO list_recall_at_k IS 'recall_at_k of each row''s ranked list. [d
 CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_check_k_2(k)
     THEN NULL
@@ -2873,36 +3008,37 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
       SELECT
         query_id,
         dfmetrics_sum(rows_in_part) AS rows_in_query,
-        dfmetrics_sum(rows_in_part_2) AS rows_in_query_2
+        dfmetrics_sum(rows_in_part_2) AS rows_in_query_2,
+        dfmetrics_any(rows_in_part > 0 AND rows_in_part_2 > 0) AS finds_a_judged_doc
       FROM dm_kept_3
       GROUP BY
         query_id
-    ), dm_values_5 AS (
+    ), dm_values_6 AS (
       SELECT
         query_id,
         rows_in_query
       FROM dm_totals_2
-    ), dm_joined AS (
+    ), dm_joined_2 AS (
       SELECT
         a.*,
         b.rows_in_query AS rows_in_query
       FROM dm_kept_3 AS a
-      LEFT JOIN dm_values_5 AS b
+      LEFT JOIN dm_values_6 AS b
         ON a.query_id IS NOT DISTINCT FROM b.query_id
-    ), dm_kept_4 AS (
+    ), dm_kept_5 AS (
       SELECT
         *
-      FROM dm_joined
+      FROM dm_joined_2
       WHERE
         rows_in_query > 0
-    ), dm_values_6 AS (
+    ), dm_values_7 AS (
       SELECT
         query_id,
         doc_id,
         relevance_1,
         score_1
-      FROM dm_kept_4
-    ), dm_values_7 AS (
+      FROM dm_kept_5
+    ), dm_values_5 AS (
       SELECT
         *,
         rows_in_query > 0 AS rows_in_query_above,
@@ -2910,16 +3046,16 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
       FROM dm_totals_2
     ), dm_totals_3 AS (
       SELECT
-        dfmetrics_any(rows_in_query_above AND rows_in_query_2_above) AS a_query_is_shared,
+        dfmetrics_any(rows_in_query_above AND rows_in_query_2_above) AS an_id_is_shared,
         dfmetrics_min(CASE WHEN rows_in_query_2_above THEN dfmetrics_text(query_id) END) AS first_retrieved,
         dfmetrics_max(CASE WHEN rows_in_query_2_above THEN dfmetrics_text(query_id) END) AS last_retrieved,
         dfmetrics_min(CASE WHEN rows_in_query_above THEN dfmetrics_text(query_id) END) AS first_judged,
         dfmetrics_max(CASE WHEN rows_in_query_above THEN dfmetrics_text(query_id) END) AS last_judged
-      FROM dm_values_7
+      FROM dm_values_5
     ), dm_values_8 AS (
       SELECT
         CASE
-          WHEN NOT a_query_is_shared AND first_retrieved IS NOT NULL AND first_judged IS NOT NULL
+          WHEN NOT an_id_is_shared AND first_retrieved IS NOT NULL AND first_judged IS NOT NULL
           THEN ERROR(
             CONCAT(
               CONCAT(
@@ -2954,22 +3090,110 @@ CREATE OR REPLACE MACRO evaluate_run(run, qrels, metrics := ['ap', 'ndcg@10', 'r
           ELSE FALSE
         END AS input_is_refused
       FROM dm_totals_3
-    ), dm_joined_2 AS (
+    ), dm_joined_3 AS (
       SELECT
         a.*,
         b.input_is_refused AS input_is_refused
-      FROM dm_values_6 AS a
+      FROM dm_values_7 AS a
       CROSS JOIN dm_values_8 AS b
-    ), dm_kept_5 AS (
+    ), dm_kept_6 AS (
       SELECT
         *
-      FROM dm_joined_2
+      FROM dm_joined_3
       WHERE
         NOT input_is_refused
+    ), dm_totals_4 AS (
+      SELECT
+        dfmetrics_count(rows_in_query > 0 AND rows_in_query_2 > 0) AS shared_queries,
+        dfmetrics_any(finds_a_judged_doc) AS run_has_a_hit
+      FROM dm_totals_2
+    ), dm_joined AS (
+      SELECT
+        a.*,
+        b.shared_queries AS shared_queries,
+        b.run_has_a_hit AS run_has_a_hit
+      FROM dm_kept_3 AS a
+      CROSS JOIN dm_totals_4 AS b
+    ), dm_kept_4 AS (
+      SELECT
+        *
+      FROM dm_joined
+      WHERE
+        NOT run_has_a_hit AND shared_queries >= 10
+    ), dm_totals_5 AS (
+      SELECT
+        doc_id,
+        dfmetrics_any(rows_in_part > 0) AS doc_is_judged,
+        dfmetrics_any(rows_in_part_2 > 0) AS doc_is_retrieved
+      FROM dm_kept_4
+      GROUP BY
+        doc_id
+    ), dm_totals_6 AS (
+      SELECT
+        dfmetrics_any(doc_is_judged AND doc_is_retrieved) AS an_id_is_shared_2,
+        dfmetrics_min(CASE WHEN doc_is_retrieved THEN dfmetrics_text(doc_id) END) AS first_retrieved_2,
+        dfmetrics_max(CASE WHEN doc_is_retrieved THEN dfmetrics_text(doc_id) END) AS last_retrieved_2,
+        dfmetrics_min(CASE WHEN doc_is_judged THEN dfmetrics_text(doc_id) END) AS first_judged_2,
+        dfmetrics_max(CASE WHEN doc_is_judged THEN dfmetrics_text(doc_id) END) AS last_judged_2
+      FROM dm_totals_5
+    ), dm_values_9 AS (
+      SELECT
+        CASE
+          WHEN NOT an_id_is_shared_2 AND first_retrieved_2 IS NOT NULL AND first_judged_2 IS NOT NULL
+          THEN ERROR(
+            CONCAT(
+              CONCAT(
+                CONCAT(
+                  CONCAT(
+                    'dfmetrics: a run shares no document with its judgments: it has ',
+                    COALESCE(
+                      CONCAT(
+                        CONCAT(CONCAT('''', first_retrieved_2), ''''),
+                        CASE
+                          WHEN first_retrieved_2 <> last_retrieved_2
+                          THEN CONCAT(CONCAT(' and ''', last_retrieved_2), '''')
+                          ELSE ''
+                        END
+                      ),
+                      ''
+                    )
+                  ),
+                  ', and they have '
+                ),
+                COALESCE(
+                  CONCAT(
+                    CONCAT(CONCAT('''', first_judged_2), ''''),
+                    CASE
+                      WHEN first_judged_2 <> last_judged_2
+                      THEN CONCAT(CONCAT(' and ''', last_judged_2), '''')
+                      ELSE ''
+                    END
+                  ),
+                  ''
+                )
+              ),
+              '; spell the ids alike'
+            )
+          )
+          ELSE FALSE
+        END AS input_is_refused_2
+      FROM dm_totals_6
+    ), dm_joined_4 AS (
+      SELECT
+        a.*,
+        b.input_is_refused_2 AS input_is_refused_2
+      FROM dm_kept_6 AS a
+      CROSS JOIN dm_values_9 AS b
+    ), dm_kept_7 AS (
+      SELECT
+        *
+      FROM dm_joined_4
+      WHERE
+        NOT input_is_refused_2
     )
     SELECT
       *
-    FROM dm_kept_5
+    FROM dm_kept_7
   $query$ || ') GROUP BY 1 ORDER BY 1 ASC NULLS LAST'
   END);
 COMMENT ON MACRO TABLE evaluate_run IS 'A row per judged query, with a column per ranking metric. MAP is the mean of ap. A judged query that the run lacks scores 0, and a query that nobody judged is left out. Ties are broken as in trec_eval, by descending document id. A document twice in a query is an error. [dfmetrics format 2]';

@@ -44,6 +44,24 @@ CREATE OR REPLACE MACRO euclidean_distance(a, b) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_screen_as_euclidean_distance(a, b)
     THEN CAST('NaN' AS DOUBLE)
     ELSE TRY(LIST_DISTANCE(CAST(a AS DOUBLE[]), CAST(b AS DOUBLE[])))
@@ -53,6 +71,24 @@ COMMENT ON MACRO euclidean_distance IS 'Straight-line distance: sqrt(sum((a - b)
 CREATE OR REPLACE MACRO manhattan_distance(a, b) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_screen_as_euclidean_distance(a, b)
     THEN CAST('NaN' AS DOUBLE)
@@ -67,6 +103,24 @@ CREATE OR REPLACE MACRO dot_product(a, b) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
     THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
     WHEN dfmetrics_screen_as_euclidean_distance(a, b)
     THEN CAST('NaN' AS DOUBLE)
     ELSE TRY(LIST_DOT_PRODUCT(CAST(a AS DOUBLE[]), CAST(b AS DOUBLE[])))
@@ -76,6 +130,24 @@ COMMENT ON MACRO dot_product IS 'Inner product: sum(a b). NULL if an element is.
 CREATE OR REPLACE MACRO cosine_similarity(a, b) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"()
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
+      END
+    )
     THEN NULL
     WHEN dfmetrics_screen_as_euclidean_distance(a, b)
     THEN CAST('NaN' AS DOUBLE)

@@ -199,8 +199,16 @@ def test_help_imports_no_engine():
     assert not re.search(r"\| +(duckdb|polars|pyarrow|sqlglot)\n", done.stderr)
 
 
-def test_the_manual(cli):
-    page = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
+MANUAL = {
+    page.name: text
+    for page in sorted((Path(__file__).parents[1] / "docs").glob("*.md"))
+    if "```console" in (text := page.read_text(encoding="utf-8"))
+}
+
+
+@pytest.mark.parametrize("name", MANUAL)
+def test_the_manual(cli, name):
+    page = MANUAL[name]
     blocks = "".join(re.findall(r"```console\n(.*?)```", page, re.DOTALL))
     for line, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", blocks):
         program, _, arguments = line.partition(" ")

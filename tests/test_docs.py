@@ -30,8 +30,16 @@ def test_code_runs(page, monkeypatch):
 
 @pytest.mark.parametrize("page", TEXTS, ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", TEXTS[page]))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", BLOCK.sub("", TEXTS[page]))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(TEXTS[target.resolve()])
+
+
+def anchors(text):
+    headings = re.findall(r"(?m)^#+ (.*)", text)
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
 def test_the_readme_lists_every_page():

@@ -41,7 +41,7 @@ LABELS = {"y_score": None, "y_pred": "p"}
 WIDE = {"y_score": ["a", "b", "c"], "by": [["g"], ["h"], ["k"]], "compare": True}
 
 
-# docs/warehouses.md states these.
+# docs/warehouse-behaviour.md states these.
 @pytest.mark.parametrize(
     ("metrics", "options", "times"),
     [

@@ -111,8 +111,10 @@ def _with_rankings(
     scores = Planner(pairs, [*keys, index.name]).summarise(outputs)
 
     key, shown, of_place = rows.fresh("class_key"), report.label, class_at(index, labels)
-    scores = scores.select([*keys, *outputs], {key: shared_key(of_place, shown)})
-    table = table.add({key: shared_key(shown, of_place)}).join(scores, [*keys, key])
+    # A class may be shown as text though a column has it as a number or a boolean.
+    typed = shown, of_place, columns["y_true"], columns["y_pred"]
+    scores = scores.select([*keys, *outputs], {key: shared_key(of_place, *typed)})
+    table = table.add({key: shared_key(shown, *typed)}).join(scores, [*keys, key])
     titles = report.names | {name: rows.fresh(f"{name}_result") for name in names}
     values = {titles[name]: when(has_nan, NAN, Column(ours)) for name, ours in names.items()}
     return Result(table.add(values), titles, report.order)

@@ -20,6 +20,9 @@ from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Term, lift, type_of
 from dfmetrics.plan.table import Table
 
+# In fewer queries than this, a poor run may well miss every judged document.
+_ENOUGH_QUERIES = 10
+
 
 class Part(NamedTuple):
     """The judgments or a run, and its columns. The amount is a grade or a score."""
@@ -82,24 +85,39 @@ def documents(judgments: Part, runs: Sequence[Part]) -> Documents:
     table = table.where(~checked(mistakes))
 
     judged, *retrieved = sizes = [Column(fresh("rows_in_query")) for _ in parts]
+    hits = [Column(fresh("finds_a_judged_doc")) for _ in runs]
     by_query = {size.name: ALL_ROWS.sum(rows) for size, rows in zip(sizes, counts, strict=True)}
-    queries = table.group([query.name], by_query)
+    in_qrels, *in_runs = (rows > 0 for rows in counts)
+    by_query |= {hit.name: ALL_ROWS.any(in_qrels & x) for hit, x in zip(hits, in_runs, strict=True)}
+    queries, findings = table.group([query.name], by_query), []
+    for size, hit, in_run in zip(retrieved, hits, in_runs, strict=True):
+        findings.append(_none_shared(queries, "query", query, judged > 0, size > 0))
+        # The documents are grouped only for a run that has no hit at all.
+        overlap, (shared, any_hit) = totals(
+            queries,
+            shared_queries=ALL_ROWS.sum(1, (judged > 0) & (size > 0)),
+            run_has_a_hit=ALL_ROWS.any(hit),
+        )
+        missed = table.join(overlap, []).where(~any_hit & (shared >= _ENOUGH_QUERIES))
+        sides = {fresh("doc_is_judged"): in_qrels, fresh("doc_is_retrieved"): in_run}
+        docs = missed.group([doc.name], {name: ALL_ROWS.any(x) for name, x in sides.items()})
+        findings.append(_none_shared(docs, "document", doc, *map(Column, sides)))
     table = table.join(queries.select([query.name, judged.name]), [query.name]).where(judged > 0)
     table = table.select([column.name for column in (query, doc, *amounts)])
-    findings = [_no_shared_query(queries, query, judged > 0, size > 0) for size in retrieved]
     return Documents(table, query, doc, amounts[0], amounts[1:], findings)
 
 
-def _no_shared_query(queries: Table, query: Column, judged: Term, retrieved: Term) -> Finding:
+def _none_shared(ids: Table, kind: str, name: Column, judged: Term, retrieved: Term) -> Finding:
+    """`ids` has a row for each query, or for each document."""
     table, (shared, first_run, last_run, first_judged, last_judged) = totals(
-        queries,
-        a_query_is_shared=ALL_ROWS.any(judged & retrieved),
-        first_retrieved=ALL_ROWS.min(text(query), retrieved),
-        last_retrieved=ALL_ROWS.max(text(query), retrieved),
-        first_judged=ALL_ROWS.min(text(query), judged),
-        last_judged=ALL_ROWS.max(text(query), judged),
+        ids,
+        an_id_is_shared=ALL_ROWS.any(judged & retrieved),
+        first_retrieved=ALL_ROWS.min(text(name), retrieved),
+        last_retrieved=ALL_ROWS.max(text(name), retrieved),
+        first_judged=ALL_ROWS.min(text(name), judged),
+        last_judged=ALL_ROWS.max(text(name), judged),
     )
-    of_run = "a run shares no query with its judgments: it has ", examples(first_run, last_run)
+    of_run = f"a run shares no {kind} with its judgments: it has ", examples(first_run, last_run)
     of_qrels = ", and they have ", examples(first_judged, last_judged), "; spell the ids alike"
     disjoint = ~shared & present(first_run) & present(first_judged)
     return Finding(table, misuse(disjoint, *of_run, *of_qrels))

@@ -7,7 +7,7 @@ from dfmetrics.hints import Gives, Sql, pl
 
 
 def table(
-    connection: object, name: str | Sql, *, dialect: DialectName | None = None
+    connection: object, table: str | Sql, *, dialect: DialectName | None = None
 ) -> Gives[pl.DataFrame]:
     """A table or a query in a warehouse, as the data of any report. The result is a Polars frame.
 
@@ -16,7 +16,7 @@ def table(
 
     Args:
         connection: An open DB-API connection, such as one of psycopg, ADBC, chdb or DuckDB.
-        name: The table's name as the dialect writes it, such as `sales.predictions`, or a query
+        table: The table's name as the dialect writes it, such as `sales.predictions`, or a query
             as `dm.sql("SELECT ...")`.
         dialect: As in `to_sql`. It is needed only where the driver does not tell.
     """
@@ -25,4 +25,4 @@ def table(
     from dfmetrics.backends.sql.dialects import dialect_named
 
     driver = connected(connection)
-    return LiveTable(driver, name, dialect_named(dialect or driver.dialect()))
+    return LiveTable(driver, table, dialect_named(dialect or driver.dialect()))

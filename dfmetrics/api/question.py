@@ -9,7 +9,7 @@ from typing import Any
 from dfmetrics.api.groupings import groupings, lists_several
 from dfmetrics.api.history import History
 from dfmetrics.api.predictions import Prediction, by_model, likeliest
-from dfmetrics.api.request import PREDICTIONS, SETTINGS, Request, usual_metrics
+from dfmetrics.api.request import PREDICTIONS, SETTINGS, Request, check_task, usual_metrics
 from dfmetrics.api.specs import Metrics, Spec, parse_all
 from dfmetrics.backends.source import Source
 from dfmetrics.errors import unknown
@@ -251,6 +251,12 @@ def _check_arguments(specs: list[Spec], request: Mapping[str, Any]) -> None:
                 f'"{spec.metric.name}({name}=...)"'
             )
         raise unknown("argument", name, known)
+    check_task(request.get("task"))
+    if {"y_pred", "y_score", "threshold"} <= given:
+        raise ValueError(
+            "dfmetrics: y_pred, and y_score with a threshold, are two predictions of one model; "
+            "leave out y_pred or threshold"
+        )
     if {"query", "per"} <= given:
         raise ValueError("dfmetrics: query and per are two names for one thing; pass one")
     if "per_weight" in given and not given & {"query", "per", "history"}:

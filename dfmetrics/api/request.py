@@ -84,12 +84,16 @@ TASKS = {
 }
 
 
+def check_task(task: str | None) -> None:
+    if task is not None and task not in TASKS:
+        raise unknown("task", task, TASKS)
+
+
 def usual_metrics(request: Mapping[str, Any]) -> list[str]:
     task = request.get("task")
     if task is None:
         raise ValueError(f"dfmetrics: name the metrics, or pass a task: {', '.join(TASKS)}")
-    if task not in TASKS:
-        raise unknown("task", task, TASKS)
+    check_task(task)
     if task == "ranking" and not (request.keys() & {"query", "per"} or request.get("by")):
         raise ValueError(
             "dfmetrics: the ranking task scores each query by itself; pass query, the column of "

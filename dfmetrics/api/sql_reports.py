@@ -16,7 +16,13 @@ from dfmetrics.api.request import PREDICTIONS
 from dfmetrics.api.sql_catalogue import OPTION, SPELLING, Entry, entry
 from dfmetrics.api.sql_plans import MODELS, STAGES, measure
 from dfmetrics.backends.duckdb.excerpts import Line, blocks
-from dfmetrics.backends.duckdb.macros import constant, signature, verbatim
+from dfmetrics.backends.duckdb.macros import (
+    constant,
+    list_check,
+    needs_list_check,
+    signature,
+    verbatim,
+)
 from dfmetrics.backends.duckdb.stored import MARK
 from dfmetrics.backends.duckdb.table_macros import GROUP_KEY, GROUPED_SOURCE, run
 from dfmetrics.metrics.catalogue import METRICS
@@ -90,6 +96,10 @@ def _input_plan(macro: str) -> str:
         error = f"ERROR({constant(f'dfmetrics: {message}')})"
         checks.append(Line(f"WHEN {test} THEN {error}", [reader]))
 
+    for column, role in _ROLES.items():
+        given = MODELS if macro == "compare" and role.predicts else [column]
+        for each in given if needs_list_check(role) else ():
+            reads.append(Line(f"{list_check(f'{each}_in', column)} AS {each}_fails,", [column]))
     for column in (*_columns(macro), "weight", "unit"):
         reader, name = column if column in needed else "all", "per" if column == "unit" else column
         read = f"dfmetrics_input({column}_in) AS {column},"
@@ -106,6 +116,9 @@ def _input_plan(macro: str) -> str:
     if macro == "evaluate":
         models = [name for name in (*PREDICTIONS, "y_true") if name in _ROLES]
         reads.append(Line("CASE WHEN lacks_y_score THEN y_pred_in END AS stand_in,", ["y_score"]))
+        two = "y_pred, and y_score with a threshold, are two predictions of one model"
+        both = "y_pred_name <> 'NULL' AND y_score_name <> 'NULL'"
+        refuse(both, f"{two}; leave out y_pred or threshold", "threshold")
     title = ", ".join(f"NULLIF({name}_name, 'NULL')" for name in models)
     return (
         f"dm_rows AS (SELECT ${{read_keys=}}\n{blocks(reads, ['all'])}  FROM dfmetrics_values),\n"

@@ -47,8 +47,10 @@ def named(request: Mapping[str, Any], role: str) -> list[str]:
     return [name for each in groups for name in ([each] if isinstance(each, str) else each)]
 
 
-def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Kind]:
-    """The kind of each column that the request names."""
+def kinds(
+    metrics: list[str] | None, request: Mapping[str, Any], features: Sequence[str] = ()
+) -> dict[str, Kind]:
+    """The kind of each column that the request or `features` names."""
     timeless = {name: x for name, x in request.items() if name not in ("every", "window")}
     if "history" in request:
         timeless["history"] = named_source("history", "duckdb")
@@ -62,7 +64,7 @@ def kinds(metrics: list[str] | None, request: Mapping[str, Any]) -> dict[str, Ki
         found[name] = max(_KINDS[holds], found[name])
     if len({name.lower() for name in found}) < len(found):
         raise ValueError("two column names differ only in letter case; spell them one way")
-    return found
+    return found | {name: max(Kind.FEATURE, found.get(name, Kind.KEY)) for name in features}
 
 
 def in_every_grouping(request: Mapping[str, Any]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,6 +24,7 @@ from dfmetrics.cli.options import (
     Output,
     Prefix,
     Question,
+    TestLevel,
     Where,
     defined_columns,
     metric_names,
@@ -75,16 +76,13 @@ def compare(
     source: Input,
     question: Question,
     out: Output,
-    ci: Level = 0.95,
+    ci: TestLevel = 0.95,
     adjust: Adjust = None,
     latest: Latest = False,
 ) -> None:
     """Compare each model with the first, on the rows that both predicted."""
-    metrics = metric_names(question.metrics)
-    level = 0.95 if ci is None else ci
-    run_report(
-        partial(dm.compare, metrics=metrics, ci=level, adjust=adjust), source, question, out, latest
-    )
+    report = partial(dm.compare, metrics=metric_names(question.metrics), ci=ci, adjust=adjust)
+    run_report(report, source, question, out, latest)
 
 
 def run_report(
@@ -95,11 +93,15 @@ def run_report(
 
 
 def computed(
-    report: Callable[..., Any], source: Input, question: Question, out: Output
+    report: Callable[..., Any],
+    source: Input,
+    question: Question,
+    out: Output,
+    features: Sequence[str] = (),
 ) -> tuple[Delivery, Any]:
     """Where the result is to go, and the result as a PyArrow table."""
     metrics, request = metric_names(question.metrics), question.request()
-    kinds = columns.kinds(metrics, request)
+    kinds = columns.kinds(metrics, request, features)
     with find_inputs(source, question) as inputs:
         delivery = Delivery(out, inputs.paths)
         with inputs.open(kinds, columns.in_every_grouping(request)) as (data, arguments):
@@ -192,7 +194,7 @@ def list_metrics(out: Output) -> None:
             "family": FAMILY_OF[metric],
             "range": f"{metric.scale.low:g} to {metric.scale.high:g}",
             "direction": metric.scale.better,
-            "summary": " ".join(metric.doc.partition("\n\n")[0].split()),
+            "summary": metric.summary,
         }
         for metric in sorted(METRICS.values(), key=FAMILY_OF.__getitem__)
     ]

@@ -13,9 +13,10 @@ from typing import Any
 
 from typer import Exit
 
-from dfmetrics.cli.formats import WRITERS, printable
+from dfmetrics.cli.formats import WRITERS
 from dfmetrics.cli.options import Output
 from dfmetrics.cli.requirements import Requirement
+from dfmetrics.errors import printable
 
 # Our columns that say what a row is about.
 _SUBJECTS = ("slice", "query", "model", "metric", "column", "label", "y_true", "y_pred")

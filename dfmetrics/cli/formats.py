@@ -10,19 +10,14 @@ import re
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from dfmetrics.errors import printable
+
 Format = Literal["table", "markdown", "csv", "json", "parquet"]
 
-# Control characters, line separators and the marks that reverse the direction of text.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # A spreadsheet may also start a cell after a semicolon. A plain negative number is no formula.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+@-])(?!-[0-9.]+$)")
 # Words and numbers that no Markdown renderer takes for markup, a link or a mention.
 _INERT = re.compile(r"(?!.*www\.)-?[^\W_]+(?:(?:[ _.-]|, |[@+](?=\d+$))[^\W_]+)*", re.IGNORECASE)
-
-
-def printable(text: str) -> str:
-    """The text on one line, with whatever a terminal would obey spelt out."""
-    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def _plain(value: Any) -> Any:

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from dfmetrics.api.request import Request
 from dfmetrics.cli import failure_commands, page_command, run_command, time_commands  # noqa: F401
 from dfmetrics.cli.commands import app
-from dfmetrics.cli.formats import printable
-from dfmetrics.errors import misuse_in
+from dfmetrics.errors import misuse_in, printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

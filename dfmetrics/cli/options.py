@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from dfmetrics.api.request import PREDICTIONS
+from dfmetrics.api.request import PREDICTIONS, Task
 from dfmetrics.cli.formats import Format
 from dfmetrics.cli.names import is_among
 from dfmetrics.stats.verdicts import Adjustment
@@ -25,12 +25,17 @@ def _in(panel: str, metavar: str | None = None) -> Callable[..., Any]:
 _column, _columns = _in("Columns", "COLUMN"), _in("Columns", "COLUMN,...")
 _metric, _slice, _input, _output = map(_in, ("Metrics", "Slices", "Input", "Output"))
 
+METRIC_OPTIONS = ("--metrics", "--metric", "-m")
 MetricNames = Annotated[
     list[str] | None,
-    _in("Metrics", "NAME,...")("Such as mae, ndcg@10 or fbeta_score(beta=2).", "--metric", "-m"),
+    _in("Metrics", "NAME,...")("Such as mae, ndcg@10 or fbeta_score(beta=2).", *METRIC_OPTIONS),
 ]
 Level = Annotated[float | None, _metric("The confidence level of intervals, such as 0.95.")]
-Adjust = Annotated[Adjustment | None, _metric("Adjust p-values for the number of slices.")]
+TestLevel = Annotated[float, _metric("The confidence level of intervals and tests.")]
+Adjust = Annotated[Adjustment | None, _metric("Adjust each metric's p-values for their number.")]
+Features = Annotated[
+    list[str] | None, _in("Slices", "COLUMN,...")("Look for weak slices of these columns.")
+]
 Prefix = Annotated[str, Option(help="Starts every macro's name, such as dm_.")]
 Groups = Annotated[list[str] | None, _in("Slices", "COLUMN,...")("Group by these columns.")]
 Groupings = Annotated[
@@ -38,7 +43,7 @@ Groupings = Annotated[
     _in("Slices", "COLUMN,...")("Group by these columns. Repeat it for another grouping."),
 ]
 Overall = Annotated[bool, _slice("Add the ungrouped row.", "--overall")]
-MinSize = Annotated[int | None, _slice("Leave out slices with fewer rows.")]
+MinSize = Annotated[int | None, _slice("Leave out slices with fewer rows, or units of --per.")]
 Time = Annotated[str | None, _in("Time", "COLUMN")("Each row's date or time.")]
 Every = Annotated[str | None, _in("Time", "LENGTH")("Give a row per period, such as 1d or 1mo.")]
 Window = Annotated[str | None, _in("Time", "LENGTH")("Use the trailing window, such as 28d.")]
@@ -96,10 +101,7 @@ class Question:
     """The arguments of `evaluate`, under the same names."""
 
     metrics: MetricNames = None
-    task: Annotated[
-        Literal["regression", "binary", "multiclass", "ranking"] | None,
-        _metric("Picks the usual metrics."),
-    ] = None
+    task: Annotated[Task | None, _metric("Picks the usual metrics.")] = None
     threshold: Annotated[
         list[str] | None,
         _in("Metrics", "NUMBER")("Scores from here up are positive: 0.5, or old=0.5,new=0.4."),

@@ -11,20 +11,15 @@ from dfmetrics.cli.commands import app
 from dfmetrics.cli.delivery import check_output, print_bytes, replace_file
 from dfmetrics.cli.opening import find_inputs
 from dfmetrics.cli.options import (
+    Features,
     Input,
-    Level,
     Question,
+    TestLevel,
     metric_names,
     split_names,
     with_shared_options,
 )
 
-Features = Annotated[
-    list[str] | None,
-    Option(
-        help="Look for the worst slices of these.", metavar="COLUMN,...", rich_help_panel="Slices"
-    ),
-]
 Page = Annotated[
     Path, Option("--output", "-o", help="The HTML file to write.", rich_help_panel="Output")
 ]
@@ -39,20 +34,17 @@ def report(
     output: Page,
     features: Features = None,
     title: Title = "Model report",
-    ci: Level = 0.95,
+    ci: TestLevel = 0.95,
 ) -> None:
     """Write one HTML page on how the models do, and print its verdict."""
     metrics, request = metric_names(question.metrics), question.request()
     names = split_names(features) if features else None
-    kinds = columns.kinds(metrics, request)
-    for name in names or []:
-        kinds[name] = max(columns.Kind.FEATURE, kinds.get(name, columns.Kind.KEY))
+    kinds = columns.kinds(metrics, request, names or ())
     # The rows are filtered as they are read, so the page would not know.
     title += f", where {source.where}" if source.where else ""
     with find_inputs(source, question) as inputs:
         check_output(output, inputs.paths)
         with inputs.open(kinds, []) as (data, arguments):
-            arguments["ci"] = 0.95 if ci is None else ci
-            page = dm.report(data, metrics, features=names, title=title, **arguments)
+            page = dm.report(data, metrics, features=names, title=title, ci=ci, **arguments)
     replace_file(output.resolve(), page.html.encode())
     print_bytes(f"{page.verdict}\n".encode())

@@ -14,6 +14,7 @@ from dfmetrics.cli.commands import app, computed
 from dfmetrics.cli.delivery import Delivery
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
+    METRIC_OPTIONS,
     Every,
     Groupings,
     Groups,
@@ -59,7 +60,7 @@ def rollup(
     out: Output,
     metrics: Annotated[
         list[str] | None,
-        Option("--metric", "-m", metavar="NAME,...", help="By default, all that it holds."),
+        Option(*METRIC_OPTIONS, metavar="NAME,...", help="By default, all that it holds."),
     ] = None,
     by: Groupings = None,
     overall: Overall = False,

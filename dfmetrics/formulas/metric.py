@@ -71,6 +71,11 @@ class Metric:
     def doc(self) -> str:
         return inspect.getdoc(self.function) or ""
 
+    @property
+    def summary(self) -> str:
+        """The docstring's first paragraph, on one line."""
+        return " ".join(self.doc.partition("\n\n")[0].split())
+
     @cached_property
     def roles(self) -> dict[str, Role]:
         """The role of each column, the optional ones included."""

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from dfmetrics.errors import printable
 from dfmetrics.hints import Columns
 from dfmetrics.page import classes, verdict, wording
 from dfmetrics.page.groups import Breakdown, by_class, by_groups
@@ -76,7 +77,7 @@ class Page:
 
     def opening(self) -> str:
         said = [line for each in self.verdicts for line in (each.headline, *each.details)]
-        return "\n".join(map(wording.visible, [*said, self.usage, *self.cautions]))
+        return "\n".join(map(printable, [*said, self.usage, *self.cautions]))
 
     def html(self, title: str) -> str:
         return _TEMPLATE.render(page=self, subject=self.subject, title=title)
@@ -86,12 +87,12 @@ def _template() -> Template:
     templates = Environment(
         loader=PackageLoader("dfmetrics.page"),
         autoescape=True,
-        finalize=lambda value: wording.visible(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for each in (wording.amount, wording.counted, wording.percent, wording.quoted, wording.visible):
+    for each in (wording.amount, wording.counted, wording.percent, wording.quoted, printable):
         templates.filters[each.__name__] = each
     return templates.get_template("page.html", globals={"Digits": wording.Digits})
 

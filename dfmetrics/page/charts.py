@@ -11,6 +11,7 @@ import vl_convert
 from markupsafe import Markup
 
 from dfmetrics.page.wording import is_number
+from dfmetrics.plot.labels import inert
 from dfmetrics.plot.parts import SIDE, chart_of, colour_by
 
 _LEGEND_LETTERS = 40
@@ -45,13 +46,9 @@ class Point(NamedTuple):
 
 def lines(points: Sequence[Point], models: Sequence[str], x: alt.X, y: alt.Y) -> alt.Chart:
     """A line for each model. The axes read the fields `x` and `y`."""
-    drawn = [point._asdict() for point in points if is_number(point.x) and is_number(point.y)]
+    known = (point for point in points if is_number(point.x) and is_number(point.y))
+    drawn = [point._asdict() | {"model": inert(point.model)} for point in known]
     chart: alt.Chart = chart_of(drawn).mark_line(point=True).encode(x=x, y=y)
     chart = chart.properties(width=SIDE, height=SIDE)
-    return chart.encode(color=colour_by("model", [*models], "model")) if len(models) > 1 else chart
-
-
-def over_diagonal(chart: alt.Chart, low: float, high: float) -> alt.LayerChart:
-    ends = chart_of([{"end": low}, {"end": high}]).encode(x="end:Q", y="end:Q")
-    diagonal = ends.mark_line(color="gray", strokeDash=[4, 4], strokeWidth=1)
-    return alt.LayerChart(layer=[diagonal, chart])
+    colour = colour_by("model", [inert(model) for model in models], "model")
+    return chart.encode(color=colour) if len(models) > 1 else chart

@@ -13,11 +13,12 @@ from dfmetrics import define
 from dfmetrics.api.evaluate import evaluate
 from dfmetrics.api.specs import MetricLike
 from dfmetrics.define import Number, Term
-from dfmetrics.page.charts import Figure, Point, lines, over_diagonal
+from dfmetrics.page.charts import Figure, Point, lines
 from dfmetrics.page.outputs import Outputs
 from dfmetrics.page.scores import fetched
 from dfmetrics.page.subject import Subject
 from dfmetrics.page.wording import is_number
+from dfmetrics.plot.parts import over_diagonal
 
 # In mean absolute errors.
 _ERROR_STEPS = [step / 4 for step in range(17)]

@@ -48,8 +48,7 @@ class Yardstick:
         """Plain words for it, or else those of its docstring that come before the formula."""
         if METRICS.get(self.metric.name) is self.metric and self.metric.name in PLAIN_WORDS:
             return PLAIN_WORDS[self.metric.name]
-        first = " ".join(self.metric.doc.partition("\n\n")[0].split())
-        return first.partition(": `")[0].replace("`", "").removesuffix(".")
+        return self.metric.summary.partition(": `")[0].replace("`", "").removesuffix(".")
 
 
 class Subject:

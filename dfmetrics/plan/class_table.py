@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Generic, NamedTuple
 
-from dfmetrics.ir.functions import present, when
+from dfmetrics.ir.datatypes import BOOLEAN, STRING
+from dfmetrics.ir.functions import present, text, when
 from dfmetrics.ir.labels import class_order, position, shared_key
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, LabelSets, Order
@@ -92,6 +93,11 @@ def class_table(
             reported, by = own, [*by, own.name]
         else:
             sums[reported.name] = ALL_ROWS.min(own)
+    elif shown and type_of(key) == STRING and BOOLEAN in (type_of(y), type_of(p)):
+        # The key spells true as 1, which neither column does.
+        own, reported = (Column(table.fresh("class_label"), STRING) for _ in range(2))
+        sides[0][own.name], sides[1][own.name] = text(y), text(p)
+        sums[reported.name] = ALL_ROWS.min(own)
     first, second = (table.select(keys, a | b) for a, b in zip(identity, sides, strict=True))
 
     if places:

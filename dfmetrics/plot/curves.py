@@ -8,7 +8,7 @@ from itertools import groupby
 import altair as alt
 
 from dfmetrics.plot.labels import distinct, inert
-from dfmetrics.plot.parts import SIDE, chart_of, colour_by
+from dfmetrics.plot.parts import SIDE, chart_of, colour_by, over_diagonal
 from dfmetrics.plot.results import Result, chosen, point_of
 
 
@@ -16,7 +16,7 @@ def roc_curve(table: object) -> alt.LayerChart:
     """A line for each group of a `dm.roc_curve` table, over the diagonal of chance."""
     curves = _Curves(table, "roc_curve", "threshold", "fpr", "tpr")
     lines = curves.unit_square(fpr="False positive rate", tpr="True positive rate").mark_line()
-    return alt.LayerChart(layer=[_diagonal(), lines])
+    return over_diagonal(lines)
 
 
 def pr_curve(table: object) -> alt.Chart:
@@ -35,7 +35,7 @@ def calibration_curve(table: object) -> alt.LayerChart:
     """A line for each group of a `dm.calibration_curve` table, over the ideal diagonal."""
     curves = _Curves(table, "calibration_curve", "bin", "mean_score", "positive_rate", "count")
     chart = curves.unit_square(mean_score="Mean score", positive_rate="Share of positives")
-    return alt.LayerChart(layer=[_diagonal(), chart.mark_line(point=True)])
+    return over_diagonal(chart.mark_line(point=True))
 
 
 def threshold_table(
@@ -94,9 +94,3 @@ class _Curves(Result):
         )
         chart = chart.properties(width=SIDE, height=SIDE)
         return chart.encode(color=self.colour()) if self.keys else chart
-
-
-def _diagonal() -> alt.Chart:
-    ends = chart_of([{"end": 0}, {"end": 1}]).encode(x="end:Q", y="end:Q")
-    line: alt.Chart = ends.mark_line(color="gray", strokeDash=[4, 4], strokeWidth=1)
-    return line

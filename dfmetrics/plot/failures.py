@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from dfmetrics.plot.labels import distinct, inert
-from dfmetrics.plot.parts import SIDE
-from dfmetrics.plot.results import Result, chosen, point_of
+from dfmetrics.plot.labels import inert
+from dfmetrics.plot.parts import SIDE, line_at
+from dfmetrics.plot.results import Result, point_of
 from dfmetrics.plot.slices import Slices
 
 
@@ -39,7 +39,7 @@ def weak_slices(table: object) -> alt.LayerChart:
         x=alt.X("difference:Q", title=title, scale=scale)
     )
     return alt.LayerChart(
-        layer=[_line_at(0), bars, dots],
+        layer=[line_at(x=0), bars, dots],
         data={"values": points},
         title="Weak slices, and their share of the rows" if points else "No weak slice was found",
         width=SIDE,
@@ -60,17 +60,10 @@ def disparity(
     names = ("ratio", "ratio_low", "ratio_high") if ratio else ("difference", "low", "high")
     report = Slices(table, "disparity", "model", "metric", "reference", "p_value", *names)
     columns = {end: report.own[n] for end, n in zip(("value", "low", "high"), names, strict=True)}
-    metric = report.own["metric"]
     points = [
         report.point(row, name, p_value=report.own["p_value"], **columns)
-        for name in chosen(metrics, distinct(row[metric] for row in report.rows))
-        for row in report.rows
-        if row[metric] == name
+        for name, rows in report.by_metric(metrics).items()
+        for row in rows
     ]
     title = "Ratio to the reference" if ratio else "Difference from the reference"
-    return report.panels(points, _line_at(1 if ratio else 0), title=title)
-
-
-def _line_at(x: float) -> alt.Chart:
-    line: alt.Chart = alt.Chart().mark_rule(color="gray").encode(x=alt.datum(x))
-    return line
+    return report.panels(points, line_at(x=1 if ratio else 0), title=title)

@@ -7,14 +7,21 @@ from collections.abc import Iterable
 
 _NULL, OVERALL = "(null)", "(overall)"
 _WORD_JOINER = "\u2060"
+# What every JavaScript object has. Vega takes such a text for the name of one of its signals.
+_BUILT_IN = re.compile(
+    r"constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf"
+    r"|__(proto|(define|lookup)[GS]etter)__"
+)
 
 
 def inert(text: str) -> str:
-    """Puts an invisible character after each < that would open a tag.
+    """Puts an invisible character after each < that would open a tag, and after a built-in name.
 
     Altair pastes a chart's JSON into HTML as it is. Changing the text itself also protects a
     notebook's output, and any chart that ours is combined into.
     """
+    if _BUILT_IN.fullmatch(text):
+        return text + _WORD_JOINER
     return re.sub("<(?=[A-Za-z/!?])", "<" + _WORD_JOINER, text)
 
 

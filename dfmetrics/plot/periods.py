@@ -8,7 +8,7 @@ from datetime import date, datetime
 import altair as alt
 
 from dfmetrics.plot.labels import distinct, title_of
-from dfmetrics.plot.parts import SIDE, colour_by, faceted
+from dfmetrics.plot.parts import SIDE, colour_by, faceted, line_at
 from dfmetrics.plot.results import Row, chosen, first_rows
 from dfmetrics.plot.slices import Slices
 
@@ -61,7 +61,7 @@ def over_time(
         band = base.mark_area(opacity=0.2).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
         layers.insert(0, band)
     if compared:
-        layers.insert(0, alt.Chart().mark_rule(color="gray").encode(y=alt.datum(0)))
+        layers.insert(0, line_at(y=0))
     chart = alt.LayerChart(
         data={"values": [point | {"place": place} for place, point in enumerate(points)]},
         layer=layers,
@@ -91,9 +91,9 @@ class _Periods(Slices):
         own = self.own
         return [
             self._at(period, row, name, value=own["difference"], low=own["low"], high=own["high"])
-            for name in chosen(metrics, distinct(row[own["metric"]] for row in self.rows))
-            for row in self.rows
-            if row[own["metric"]] == name and row[period] is not None
+            for name, rows in self.by_metric(metrics).items()
+            for row in rows
+            if row[period] is not None
         ]
 
     def _at(self, period: str, row: Row, metric: str, **columns: str) -> Row:

@@ -11,8 +11,8 @@ from dfmetrics.plot.labels import distinct, group_name, text_of, title_of
 from dfmetrics.plot.parts import SIDE, faceted
 from dfmetrics.plot.results import Result, Row, point_of
 
-# Each measure's title, and the least that its scale reaches, so that noise looks small.
-_MEASURES = {
+# Each metric's title, and the least that its scale reaches, so that noise looks small.
+_METRICS = {
     "psi": ("PSI", 0.25),
     "js_distance": ("Jensen-Shannon distance", 0.2),
     "ks": ("KS", 0.2),
@@ -21,7 +21,7 @@ _MEASURES = {
 
 
 def drift(
-    table: object, measure: str = "psi", *, time: str | None = None
+    table: object, metric: str = "psi", *, time: str | None = None
 ) -> alt.Chart | alt.FacetChart:
     """A `dm.drift` table: a bar for each column, or by period a heat map. A group has a panel.
 
@@ -29,21 +29,21 @@ def drift(
 
     Args:
         table: The result of `dm.drift`.
-        measure: "psi", "js_distance", "ks" or "null_rate".
+        metric: "psi", "js_distance", "ks" or "null_rate".
         time: The column of periods. The default is the last `by` column of dates or times.
     """
-    if measure not in _MEASURES:
-        raise unknown("measure", measure, _MEASURES)
-    result = Result(table, "drift", "column", "n", *_MEASURES)
+    if metric not in _METRICS:
+        raise unknown("metric", metric, _METRICS)
+    result = Result(table, "drift", "column", "n", *_METRICS)
     period = result.take_time(time)
     points: list[Row] = [
-        point_of(row, result.label(row), value=result.own[measure], n=result.own["n"])
+        point_of(row, result.label(row), value=result.own[metric], n=result.own["n"])
         | {"column": text_of(row[result.own["column"]]), "place": place}
         | ({"period": _period_name(row[period])} if period else {})
         for place, row in enumerate(result.rows)
     ]
     ranked = sorted(points, key=lambda point: -(point["value"] or 0))
-    title, least_reach = _MEASURES[measure]
+    title, least_reach = _METRICS[metric]
     domain = [0, max([least_reach, *(point["value"] or 0 for point in points)])]
     columns = alt.Scale(domain=distinct(point["column"] for point in ranked))
     base = alt.Chart({"values": points}, height=alt.Step(22)).encode(

@@ -9,7 +9,7 @@ from functools import cached_property
 import altair as alt
 
 from dfmetrics.plot.labels import OVERALL, distinct, group_name, inert, text_of
-from dfmetrics.plot.parts import SIDE, colour_by, faceted
+from dfmetrics.plot.parts import SIDE, colour_by, faceted, line_at
 from dfmetrics.plot.results import Result, Row, chosen, point_of
 
 _TEXT_FIELDS = ("group", "metric", "model", "verdict")
@@ -44,12 +44,10 @@ def differences(table: object, metrics: str | Sequence[str] | None = None) -> al
         metrics: The metrics to draw, a panel for each. The default is all of them.
     """
     report = Slices(table, "compare", "model", "metric", "difference", "low", "high", "p_value")
-    metric = report.own["metric"]
     columns = {name: report.own[name] for name in ("low", "high", "p_value")}
     verdict = report.take_verdict()
     points = []
-    for name in chosen(metrics, distinct(row[metric] for row in report.rows)):
-        rows = [row for row in report.rows if row[metric] == name]
+    for name, rows in report.by_metric(metrics).items():
         panel = [report.point(row, name, value=report.own["difference"], **columns) for row in rows]
         if verdict:
             for point, row in zip(panel, rows, strict=True):
@@ -57,8 +55,7 @@ def differences(table: object, metrics: str | Sequence[str] | None = None) -> al
             heading = inert(name) + _worse_side(panel)
             panel = [point | {"heading": heading} for point in panel]
         points += panel
-    zero = alt.Chart().mark_rule(color="gray").encode(x=alt.datum(0))
-    return report.panels(points, zero, title="Difference from the baseline")
+    return report.panels(points, line_at(x=0), title="Difference from the baseline")
 
 
 def _worse_side(points: list[Row]) -> str:
@@ -101,6 +98,12 @@ class Slices(Result):
         verdict = next((name for name in later if re.fullmatch("verdict(_1)*", name)), None)
         self.keys = [key for key in self.keys if key != verdict]
         return verdict
+
+    def by_metric(self, metrics: str | Sequence[str] | None) -> dict[str, list[Row]]:
+        """The rows of each chosen metric, in a table that has a row per metric."""
+        column = self.own["metric"]
+        names = chosen(metrics, distinct(row[column] for row in self.rows))
+        return {name: [row for row in self.rows if row[column] == name] for name in names}
 
     def _keys_of(self, row: Row) -> list[str]:
         if self.grouping is None:

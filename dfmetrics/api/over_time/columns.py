@@ -1,4 +1,4 @@
-"""The columns of a summary. They are stored, so docs/summaries.md promises each of them."""
+"""The columns of a summary. They are stored, so docs/summary-format.md promises each of them."""
 
 from __future__ import annotations
 

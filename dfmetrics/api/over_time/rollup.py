@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from dfmetrics.api.evaluate import metric_titles
-from dfmetrics.api.findings import Finding, refusing
+from dfmetrics.api.findings import Finding, refusing, totals
 from dfmetrics.api.groupings import Grouping, groupings, lists_several
 from dfmetrics.api.layout import Layout, Line
 from dfmetrics.api.over_time import columns
@@ -16,13 +16,13 @@ from dfmetrics.api.over_time.restoring import Restored, Stored, measure_of, rows
 from dfmetrics.api.periods import Periods, periods_of
 from dfmetrics.api.question import Model
 from dfmetrics.api.whole_input import findings
-from dfmetrics.backends.calendar import DAY
+from dfmetrics.backends.calendar import DAY, Length, with_seconds
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.options import constant
 from dfmetrics.hints import By, ColumnLike, Data, Frame
 from dfmetrics.ir.datatypes import FLOAT, STRING
-from dfmetrics.ir.functions import any_of, text
+from dfmetrics.ir.functions import any_of, floor, misuse, text
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import TRUE, Column, Term, lift
@@ -79,6 +79,7 @@ def rollup(
     periods = periods_of(source, time, every, window)
     _refuse_split_periods(definition, periods)
     source.keep_where(where)
+    starts = _day_starts(source, definition, periods, time)
     rows, stored = _read(source)
 
     entries = definition.titled(metrics)
@@ -91,7 +92,8 @@ def rollup(
     restored = [Restored(entry, stored, rows.names, level) for entry in entries]
     layout, reader = Layout(question, rows, periods), _Reader(rows, stored, periods)
     table = layout.groupings(lambda keys: [layout.arranged(keys, *reader.lines(keys, restored))])
-    return cast(Frame, layout.finish(refusing(table, _label_findings(rows, stored, restored))))
+    found = [*_label_findings(rows, stored, restored), *(_cut_elsewhere(rows, x) for x in starts)]
+    return cast(Frame, layout.finish(refusing(table, found)))
 
 
 def _read(source: Source) -> tuple[Table, Stored]:
@@ -125,6 +127,23 @@ def _refuse_split_periods(definition: Definition, periods: Periods | None) -> No
                 f"dfmetrics: every would split the periods of summary, which are {own.size}"
                 f"{own.unit} long; pass a multiple of that, or summarize by shorter ones"
             )
+
+
+def _day_starts(
+    source: Source, definition: Definition, periods: Periods | None, time: ColumnLike | None
+) -> list[Column]:
+    """The column that is cut into periods, if `summarize` cut it into days or longer ones."""
+    of_days = {title for title, own in definition.periods if own.unit != "s"}
+    return [source.column("time", time)] if periods and periods.title in of_days else []
+
+
+def _cut_elsewhere(rows: Table, start: Column) -> Finding:
+    """Midnight in Paris is the day before in UTC. Where clocks change, a day may start at 1."""
+    table, seconds = with_seconds(rows, start, Length(1, "d"))
+    past_midnight = seconds - DAY * floor(seconds / DAY)
+    table, (is_late,) = totals(table, a_day_starts_late=ALL_ROWS.any(past_midnight > 3600))
+    message = "the days of summary were cut in another time zone; summarize by a local date"
+    return Finding(table, misuse(is_late, message))
 
 
 def _label_findings(rows: Table, stored: Stored, restored: Sequence[Restored]) -> Iterator[Finding]:
@@ -194,10 +213,10 @@ class _Reader:
         periods = self.periods
         used = (name for e in restored for name in (*e.statistics.cells, *e.statistics.centres))
         cells = [self.stored[name].name for name in dict.fromkeys(used)]
-        totals = {column.name: term for column, term in counts.items()}
+        sums = {column.name: term for column, term in counts.items()}
         for each in restored:
-            totals |= each.totals()
-        table = rows.group(keys + cells, totals)
+            sums |= each.totals()
+        table = rows.group(keys + cells, sums)
         if periods is not None and periods.span > 1:
             table = periods.in_windows(table, calendar=None if counts else self.rows)
             if not counts:

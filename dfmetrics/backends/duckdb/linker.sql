@@ -345,7 +345,7 @@ CREATE OR REPLACE MACRO dfmetrics_query(requests, call, keys) AS
   'WITH ' || dfmetrics_excerpt(
     dfmetrics_plan(call, 'input: ' || call['stage']),
     FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests])
-    || [IF(call['has_threshold'], 'y_score', 'nothing')]
+    || IF(call['has_threshold'], ['y_score', 'threshold'], [])
   )
   || CASE
     WHEN NOT call['per_unit'] THEN ''

@@ -15,6 +15,7 @@ from dfmetrics.backends.sql.pretty import pretty
 from dfmetrics.backends.sql.printer import identifier
 from dfmetrics.formulas.metric import REQUIRED, Metric
 from dfmetrics.formulas.options import given
+from dfmetrics.formulas.roles import Holds, Role
 from dfmetrics.ir.stages import Classes, Order
 from dfmetrics.ir.terms import Column, Option
 
@@ -83,7 +84,22 @@ def defined_macro(metric: Metric, name: str) -> str:
 def _first_branch(metric: Metric, columns: Sequence[str]) -> str:
     # DuckDB would accept OVER on a macro that spells one aggregate, and apply it to that one alone.
     aggregates = "" if metric.per_row else f"ANY_VALUE({columns[0]}), COUNT(*)"
-    return f"WHEN {UNREACHABLE}({aggregates}) THEN NULL"
+    sample = "{}" if metric.per_row else "ANY_VALUE({})"
+    lists = [x for x in columns if x in metric.roles and needs_list_check(metric.roles[x])]
+    tests = [f"{UNREACHABLE}({aggregates})", *(list_check(sample.format(x), x) for x in lists)]
+    return " ".join(f"WHEN {test} THEN NULL" for test in tests)
+
+
+def needs_list_check(role: Role) -> bool:
+    """Sets of labels are cast to lists, so a query over any type is bound, and checks itself."""
+    return role.holds.lists and role.holds is not Holds.LABEL_SETS
+
+
+def list_check(value: str, name: str) -> str:
+    """False for a list. Otherwise DuckDB quotes the message before it binds any list function."""
+    message = constant(f"dfmetrics: {name} must hold lists; gather or cast the values first")
+    key = f"""CASE WHEN TYPEOF({value}) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE {message} END"""
+    return f"STRUCT_EXTRACT({{'list': FALSE}}, {key})"
 
 
 def unreachable_macro() -> str:
