@@ -1072,7 +1072,13 @@ CREATE OR REPLACE MACRO dfmetrics_query(requests, call, keys) AS
   'WITH ' || dfmetrics_excerpt(
     dfmetrics_plan(call, 'input: ' || call['stage']),
     FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests])
-    || IF(call['has_threshold'], ['y_score', 'threshold'], [])
+    || IF(call['has_threshold'], ['y_score'], [])
+    || IF(
+      call['has_threshold'] AND TRUE NOT IN [
+        request['prediction'] = 'y_pred' AND NOT request['thresholded'] FOR request IN requests
+      ],
+      ['overruled'], []
+    )
   )
   || CASE
     WHEN NOT call['per_unit'] THEN ''
@@ -1499,7 +1505,7 @@ dm_model AS (SELECT COALESCE(NULLIF(y_pred_name, 'NULL'), NULLIF(y_score_name, '
     WHEN b_name = 'NULL' AND y_pred_name = 'NULL' THEN ERROR('dfmetrics: a metric needs a column for b; pass b')
   -- for no_weight
     WHEN weight_name <> '1' THEN ERROR('dfmetrics: a ranking takes no weight; evaluate it apart')
-  -- for threshold
+  -- for overruled
     WHEN y_pred_name <> 'NULL' AND y_score_name <> 'NULL' THEN ERROR('dfmetrics: y_pred, and y_score with a threshold, are two predictions of one model; leave out y_pred or threshold')
   ELSE TRUE END)
 

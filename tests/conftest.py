@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import duckdb
@@ -7,6 +8,8 @@ import dfmetrics as dm
 from tests.engines import ENGINES, LIVE, LOCAL, WAREHOUSES, Live
 
 ROOT = Path(__file__).parents[1]
+# Plans are many small objects, and the libraries' own are many more to search each time.
+gc.set_threshold(100_000, 20, 20)
 
 
 @pytest.fixture(scope="session")

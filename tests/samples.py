@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+import sklearn
 
 from dfmetrics.formulas.roles import Holds
 from dfmetrics.metrics.catalogue import FAMILY_OF, METRICS
@@ -135,6 +136,11 @@ class Sample:
         ]
 
     @property
+    def one_of_each(self):
+        """The last call of each metric, which has options if any does."""
+        return list({call.name: call for call in self.calls}.values())
+
+    @property
     def per_row(self):
         return self.calls[0].metric.per_row
 
@@ -190,7 +196,11 @@ class Sample:
     @cached_property
     def expected(self):
         groups = self.frame.partition_by("g", as_dict=True)
-        return [{g: expected(call, rows) for (g,), rows in groups.items()} for call in self.calls]
+        with sklearn.config_context(skip_parameter_validation=True):
+            return [{g: expected(call, x) for (g,), x in groups.items()} for call in self.calls]
+
+    def wanted(self, call):
+        return self.expected[self.calls.index(call)]
 
 
 def family(*names):

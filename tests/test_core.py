@@ -34,8 +34,7 @@ SOME = [
 @pytest.mark.parametrize("name", ["polars", "macros", "polars-report", "duckdb"])
 def test_no_result_depends_on_a_pass(start, name, sample):
     engine = Macros() if name == "macros" else start(name)
-    # One call of each metric keeps this quick.
-    calls = list({call.name: call for call in sample.calls}.values())
+    calls = sample.one_of_each
     with switched_off(passes.PASSES):
         if name == "macros":
             for call in calls:
@@ -44,8 +43,7 @@ def test_no_result_depends_on_a_pass(start, name, sample):
     broken = {
         str(call): faults[:3]
         for call, found in zip(calls, results, strict=True)
-        for wanted in [sample.expected[sample.calls.index(call)]]
-        if (faults := agrees_with_oracle(call, found, wanted))
+        if (faults := agrees_with_oracle(call, found, sample.wanted(call)))
     }
     assert not broken
 

@@ -12,7 +12,8 @@ import dfmetrics as dm
 from dfmetrics.metrics.catalogue import METRICS
 from tests.engines.base import DuckDB, Macros, Reports
 from tests.samples import SAMPLES
-from tests.test_sql_reports import PLANNED, ReportMacro, broken_laws
+from tests.test_laws import broken_laws
+from tests.test_sql_reports import PLANNED, ReportMacro
 
 UNFRIENDLY = {
     "default_order": "desc",
@@ -57,7 +58,9 @@ def engine(request, unfriendly):
 def test_laws(engine, sample):
     if sample not in PLANNED and not isinstance(engine, Macros | Relations):
         pytest.skip("it needs the types of its columns")
-    assert not broken_laws(engine, sample)
+    # The report macro meets weights only here.
+    calls = sample.calls if type(engine) is ReportMacro else sample.one_of_each
+    assert not broken_laws(engine, sample, calls)
 
 
 # Under a collation `a`, `A` and `á` would be one, and `B` would sort after them.
@@ -108,7 +111,7 @@ def results(con, text):
         CREATE VIEW u AS
             SELECT r, s, p::TEXT AS p, d::TEXT AS d, COALESCE(d::TEXT, 'c') AS id FROM t""")
     printed = [dm.to_sql("t", metrics, **request) for metrics, request in REQUESTS]
-    found = [con.sql(query).fetchall() for query in QUERIES + printed]
+    found = [con.execute(query).fetchall() for query in QUERIES + printed]
     return found + [dm.evaluate(con.table("t"), m, **request).fetchall() for m, request in REQUESTS]
 
 

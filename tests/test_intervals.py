@@ -1,6 +1,7 @@
 """Intervals and paired tests, against SciPy, statsmodels, a jackknife and simulation."""
 
 import math
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -80,15 +81,13 @@ def test_auc_gets_delong(reports):
     assert row[-6:-4] == pytest.approx(wanted, rel=1e-6)
 
 
-@pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
-def test_unweighted_scores_get_the_oracles_variance(reports, name):
-    """Group g's scores are rounded to multiples of 4^-g / 2, from two values to few ties."""
-    steps = 2 * 4 ** pl.col("g")
+@cache
+def tied_scores(name):
+    """Rows in which group g's scores are multiples of 4^-g / 2, and each one's margin of error."""
+    steps, margins = 2 * 4 ** pl.col("g"), []
     frame = predictions(240).with_columns(g=pl.col("g") % 4)
-    frame = frame.with_columns(p=(pl.col("old") * steps).floor() / steps)
-    frame = frame.with_columns(flat=0.5)
-    result = reports.compare(frame, name, y_true="y", y_score=["flat", "p"], by="g")
-    for g, difference, high in result.select("g", "difference", "high").rows():
+    frame = frame.with_columns(p=(pl.col("old") * steps).floor() / steps, flat=0.5)
+    for g in frame["g"].unique().sort():
         y, p, flat = frame.filter(g=g).select("y", "p", "flat").to_numpy().T
         up, down = (
             np.array([[AGGREGATE[name](y, s, w) for s in (flat, p)] for w in weights]) @ [-1, 1]
@@ -96,7 +95,15 @@ def test_unweighted_scores_get_the_oracles_variance(reports, name):
         )
         n = min(y.sum(), len(y) - y.sum()) if name == "roc_auc" else y.sum()
         error = math.sqrt(np.sum(((up - down) / 2e-5) ** 2) * n / (n - 1))
-        assert high - difference == pytest.approx(stats.t.ppf(0.975, n - 1) * error, rel=1e-5)
+        margins.append(stats.t.ppf(0.975, n - 1) * error)
+    return frame, margins
+
+
+@pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
+def test_unweighted_scores_get_the_oracles_variance(reports, name):
+    frame, margins = tied_scores(name)
+    result = reports.compare(frame, name, y_true="y", y_score=["flat", "p"], by="g")
+    assert list(result["high"] - result["difference"]) == pytest.approx(margins, rel=1e-5)
 
 
 @pytest.mark.parametrize("cluster", [None, "user"])

@@ -2,6 +2,7 @@
 
 import math
 
+import polars as pl
 import pytest
 
 from dfmetrics.metrics.catalogue import METRICS
@@ -41,34 +42,41 @@ def refusal_of(engine, sample):
     return sample.needs_lists and not engine.per_row and f"no exact form in {engine.dialect}"
 
 
+def broken_laws(engine, sample, calls=None):
+    calls, groups = calls or sample.calls, engine.groups_of(sample)
+    results = engine.run(sample.frame.filter(pl.col("g").is_in(groups)), calls, by="g")
+    return {
+        (str(call), law.__name__): faults[:3]
+        for call, found in zip(calls, results, strict=True)
+        for law in LAWS
+        if (faults := law(call, found, {g: sample.wanted(call)[g] for g in groups}))
+    }
+
+
 @pytest.mark.parametrize("sample", SAMPLES, ids=str)
 def test_laws(engine, sample):
     if refusal := refusal_of(engine, sample):
         with pytest.raises(Exception, match=f"dfmetrics: .*({refusal})"):
             engine.run(sample.frame, sample.calls, by="g")
         return
-    results = engine.run(sample.frame, sample.calls, by="g")
-    broken = {
-        (str(call), law.__name__): faults[:3]
-        for call, found, wanted in zip(sample.calls, results, sample.expected, strict=True)
-        for law in LAWS
-        if (faults := law(call, found, wanted))
-    }
-    assert not broken
+    assert not broken_laws(engine, sample)
 
 
-@pytest.mark.parametrize("sample", [s for s in SAMPLES if not s.per_row], ids=str)
+# Each stage, with weights or a tiebreak and without.
+STAGES = ("signed", "binary", "classes", "indexed", "documents", "sets", "quantiles")
+
+
+@pytest.mark.parametrize("sample", [s for s in SAMPLES if s.name in STAGES], ids=str)
 @pytest.mark.parametrize(
     "name", ["polars", "polars-streaming", "macros", "polars-report", "duckdb"]
 )
 def test_without_groups(start, name, sample):
     if refusal_of(start(name), sample):
         return
-    base = sample.frame.filter(g="base")
+    base, calls = sample.frame.filter(g="base"), sample.one_of_each
     for frame, group in ((base, "base"), (base.clear(), None)):
-        results = start(name).run(frame, sample.calls)
-        for call, found, wanted in zip(sample.calls, results, sample.expected, strict=True):
-            assert close(found[None], wanted.get(group)), (str(call), group)
+        for call, found in zip(calls, start(name).run(frame, calls), strict=True):
+            assert close(found[None], sample.wanted(call).get(group)), (str(call), group)
 
 
 def test_every_metric_is_tried():

@@ -91,11 +91,8 @@ def test_stored_macros_compute_what_fresh_ones_do(tmp_path, start):
         dm.register(con, persist=True)
     fresh, reopened = start("macros"), type(start("macros"))()
     reopened.con = duckdb.connect(tmp_path / "user.duckdb", read_only=True)
-    for sample in SAMPLES[1::2]:
-        calls, frame = (
-            list({c.name: c for c in sample.calls}.values()),
-            sample.frame.filter(g="base"),
-        )
+    for sample in {each.calls[0].name: each for each in SAMPLES}.values():
+        calls, frame = sample.one_of_each, sample.frame.filter(g="base")
         assert reopened.run(frame, calls) == fresh.run(frame, calls)
 
 
@@ -152,19 +149,25 @@ def test_columns_may_have_the_names_inside_the_macros(macros):
     names |= {"x", "name", "used", "each_name", "query", "group_key"}
     names |= {"y_true", "y_pred", "y_score", "weight", "key", "labels", "k", "score", "source"}
     query = """
-        WITH t({0}, other, {0}_list) AS (
-            VALUES (1, 1, [0.2, 0.8]), (0, 1, [0.6, 0.4]), (1, 0, [0.9, 0.1]))
-        SELECT roc_auc({0}, other), macro_f1(other, {0}), ndcg({0}, other, k := 2),
-            cohen_kappa({0}, other, weighting := 'linear', labels := [0, 1]),
-            median_ae(other, 0, weight := {0}),
-            (SELECT sum(f1) FROM classification_report('t', {0}, other, group_by := ['{0}'])),
-            (SELECT roc_auc_ovr(y, {0}) + top_k_accuracy(y, {0}, k := 1)
-                + sum(list_ap({0}, [0.8]) + manhattan_distance({0}, [0, 1]))
-            FROM (SELECT {0} AS y, {0}_list FROM t) AS u(y, {0}))
-        FROM t AS outer_rows"""
-    wanted = macros.execute(query.format("plain")).fetchall()
-    for name in sorted(names - {"y"}):
-        assert macros.execute(query.format(name)).fetchall() == wanted, name
+        WITH given(zero_one, other, probabilities) AS (
+            VALUES (1, 1, [0.2, 0.8]), (0, 1, [0.6, 0.4]), (1, 0, [0.9, 0.1])),
+        t AS (SELECT *, {columns} FROM given)
+        SELECT roc_auc({bit}, other), macro_f1(other, {bit}), ndcg({bit}, other, k := 2),
+            cohen_kappa({bit}, other, weighting := 'linear', labels := [0, 1]),
+            median_ae(other, 0, weight := {bit}),
+            (SELECT sum(f1) FROM classification_report('t', {bit}, other, group_by := ['x'])),
+            roc_auc_ovr(zero_one, {listed}) + top_k_accuracy(zero_one, {listed}, k := 1),
+            sum(list_ap({listed}, [0.8]) + manhattan_distance({listed}, [0, 1]))
+        FROM t"""
+
+    def results(names):
+        """An argument reads all these copies of a column, so a macro may capture none."""
+        columns = ", ".join(f"zero_one AS {name}" for name in names)
+        bit = f"COALESCE({' * '.join(names)}, 0)"
+        listed = f"IF({bit} = zero_one, probabilities, NULL)"
+        return macros.execute(query.format(columns=columns, bit=bit, listed=listed)).fetchall()
+
+    assert results(sorted(names)) == results(["x"])
 
 
 def signatures(con):

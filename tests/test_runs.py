@@ -9,6 +9,7 @@ import pytrec_eval
 from scipy import stats
 
 import dfmetrics as dm
+from tests.engines.base import fetched
 
 # trec_eval's names, and ours.
 MEASURES = {
@@ -51,7 +52,7 @@ def evaluate_run(request, macros):
             ).pl()
         named = "".join(f", {key} := '{value}'" for key, value in names.items())
         listed = ", ".join("'" + metric.replace("'", "''") + "'" for metric in metrics)
-        return macros.sql(f"FROM evaluate_run('run', 'qrels', [{listed}]{named})").pl()
+        return fetched(macros, f"FROM evaluate_run('run', 'qrels', [{listed}]{named})")
 
     return evaluate
 

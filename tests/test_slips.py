@@ -80,6 +80,10 @@ def test_a_threshold_does_not_overrule_the_labels_that_name_the_model(con):
     call = "evaluate('t', 'accuracy', y_true := y, y_pred := label, y_score := p, threshold := 0.5)"
     with pytest.raises(duckdb.Error, match="leave out y_pred or threshold"):
         con.sql(f"FROM {call}").pl()
+    both = pytest.approx((5 / 6, 2 / 6))
+    assert dm.evaluate(ROWS, ["accuracy", "mae"], threshold=0.5, **request).row(0)[3:] == both
+    call = call.replace("'accuracy'", "['accuracy', 'mae']")
+    assert con.sql(f"FROM {call}").fetchall()[0][3:] == both
 
 
 @pytest.mark.parametrize(
@@ -94,8 +98,9 @@ def test_a_threshold_does_not_overrule_the_labels_that_name_the_model(con):
 )
 def test_a_list_metric_names_the_column_that_holds_no_lists(con, metric, truth, model, at_fault):
     message = f"dfmetrics: {at_fault} must hold lists"
+    columns = f"{model}, {truth}" if metric == "list_ap" else f"{truth}, {model}"
     with pytest.raises(duckdb.Error, match=message):
-        con.sql(f"SELECT {metric}({truth}, {model}) FROM t").fetchall()
+        con.sql(f"SELECT {metric}({columns}) FROM t").fetchall()
     with pytest.raises(ValueError, match=message):
         dm.evaluate(con.table("t"), metric, y_true=truth, y_pred=model)
     calls = {"evaluate": "y_pred := {0}", "compare": "baseline := {0}, challenger := {0}"}

@@ -9,9 +9,9 @@ from scipy import stats
 
 import dfmetrics as dm
 from dfmetrics.api.sql_plans import has_interval
-from tests.engines.base import Engine
+from tests.engines.base import Engine, fetched
 from tests.samples import SAMPLES
-from tests.test_laws import LAWS
+from tests.test_laws import broken_laws
 
 # The plans are printed before the columns' types are known, and have no optional column but weights
 # and tiebreaks.
@@ -45,21 +45,10 @@ class ReportMacro(Engine):
             roles = {name for c in part for name in (*c.metric.columns, *c.optional(frame))}
             arguments = ", ".join(f"{role} := {role}" for role in roles)
             metrics = sql_list(map(spelt, part))
-            results.append(
-                self.con.sql(f"FROM evaluate('t', {metrics}, {arguments}, group_by := '{by}')").pl()
-            )
+            query = f"FROM evaluate('t', {metrics}, {arguments}, group_by := '{by}')"
+            results.append(fetched(self.con, query))
         columns = {column.name: column for result in results for column in result}
         return pl.DataFrame({by: columns[by]} | {t: columns[spelt(c)] for t, c in calls.items()})
-
-
-def broken_laws(engine, sample):
-    results = engine.run(sample.frame, sample.calls, by="g")
-    return {
-        (str(call), law.__name__): faults[:3]
-        for call, found, wanted in zip(sample.calls, results, sample.expected, strict=True)
-        for law in LAWS
-        if (faults := law(call, found, wanted))
-    }
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
@@ -73,7 +62,11 @@ def assert_same(found, wanted):
     assert_frame_equal(found, wanted, check_dtypes=False, rel_tol=1e-6, abs_tol=1e-7)
 
 
-@pytest.mark.parametrize("sample", PLANNED, ids=str)
+# These have the plans of others, with other values.
+REPEATS = ("signed", "signed-weight", "named", "words", "words-weight", "listed", "labelled")
+
+
+@pytest.mark.parametrize("sample", [s for s in PLANNED if str(s) not in REPEATS], ids=str)
 def test_every_interval_and_test_is_pythons(macros, sample):
     frame = sample.frame.filter(~pl.col("g").str.contains("random [1-9]$"))
     calls = {
@@ -89,7 +82,7 @@ def test_every_interval_and_test_is_pythons(macros, sample):
         arguments = ", ".join(f"{name} := {column}" for name, column in request.items())
         metrics = list(map(spelt, part))
         query = f"FROM evaluate('t', {sql_list(metrics)}, {arguments}, group_by := 'g', ci := 0.9)"
-        assert_same(macros.sql(query).pl(), dm.evaluate(frame, metrics, by="g", ci=0.9, **request))
+        assert_same(fetched(macros, query), dm.evaluate(frame, metrics, by="g", ci=0.9, **request))
 
         model = next(name for name, role in roles.items() if role.predicts)
         part = [c for c in part if model in c.metric.columns]
@@ -101,7 +94,7 @@ def test_every_interval_and_test_is_pythons(macros, sample):
         query = f"""FROM compare('t', {sql_list(metrics)}, {arguments}, baseline := {model},
             challenger := new, group_by := ['g'], ci := 0.9)"""
         request[model] = [model, "new"]
-        assert_same(macros.sql(query).pl(), dm.compare(paired, metrics, by="g", ci=0.9, **request))
+        assert_same(fetched(macros, query), dm.compare(paired, metrics, by="g", ci=0.9, **request))
 
 
 @pytest.fixture(scope="module")

@@ -169,17 +169,16 @@ def test_a_tie_of_thousands(engine):
     assert close(engine.one(frame, "hit_rate_at_k", k=2000), float(sum(chances[:2000])))
 
 
-@pytest.mark.parametrize(
-    "name", ["polars", "polars-streaming", "macros", "polars-report", "duckdb"]
-)
-def test_many_rows_in_many_chunks(start, name):
+def test_many_rows_in_many_chunks(start):
     rng = np.random.default_rng(1)
     y = rng.integers(0, 2, 300_000)
     columns = {"y_true": y, "y_pred": rng.integers(0, 2, y.size), "weight": rng.random(y.size)}
     frame = pl.DataFrame(columns | {"y_score": rng.normal(y).round(4)})
     chunked = pl.concat(frame.iter_slices(7001), rechunk=False)
-    calls = map(Call, ("r2", "f1_score", "macro_f1", "roc_auc", "average_precision"))
-    check(start(name), chunked, frame, *calls)
+    calls = list(map(Call, ("r2", "f1_score", "macro_f1", "roc_auc", "average_precision")))
+    wanted = pytest.approx([expected(call, frame) for call in calls], rel=1e-9)
+    for name in ("polars", "polars-streaming", "macros", "polars-report", "duckdb"):
+        assert [found[None] for found in start(name).run(chunked, calls)] == wanted, name
 
 
 @pytest.mark.parametrize("name", ["polars", "macros", "polars-report", "duckdb"])

@@ -105,6 +105,7 @@ class Question:
         self.holds: list[tuple[Column, Holds]] = []
         self._derived: dict[Term, Column] = {}
         self.models = self._models()
+        self._refuse_overruled_labels()
         source.keep_where(self.request.get("where"))
 
     def read(self) -> Table:
@@ -130,6 +131,15 @@ class Question:
             Model(name, [self._measure(spec, own, threshold) for spec in self.specs])
             for name, own, threshold in zip(names, each_own, self._thresholds(names), strict=True)
         ]
+
+    def _refuse_overruled_labels(self) -> None:
+        """The result would bear the name of a `y_pred` that no metric scored."""
+        read = {each for measure in self.models[0].measures for each in measure.arguments.values()}
+        if {"y_pred", "y_score", "threshold"} <= self.request.keys() and "y_pred" not in read:
+            raise ValueError(
+                "dfmetrics: y_pred, and y_score with a threshold, are two predictions of one "
+                "model; leave out y_pred or threshold"
+            )
 
     def _thresholds(self, models: list[str]) -> list[Term]:
         given = self.request.get("threshold")
@@ -252,11 +262,6 @@ def _check_arguments(specs: list[Spec], request: Mapping[str, Any]) -> None:
             )
         raise unknown("argument", name, known)
     check_task(request.get("task"))
-    if {"y_pred", "y_score", "threshold"} <= given:
-        raise ValueError(
-            "dfmetrics: y_pred, and y_score with a threshold, are two predictions of one model; "
-            "leave out y_pred or threshold"
-        )
     if {"query", "per"} <= given:
         raise ValueError("dfmetrics: query and per are two names for one thing; pass one")
     if "per_weight" in given and not given & {"query", "per", "history"}:

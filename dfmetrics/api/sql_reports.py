@@ -118,7 +118,7 @@ def _input_plan(macro: str) -> str:
         reads.append(Line("CASE WHEN lacks_y_score THEN y_pred_in END AS stand_in,", ["y_score"]))
         two = "y_pred, and y_score with a threshold, are two predictions of one model"
         both = "y_pred_name <> 'NULL' AND y_score_name <> 'NULL'"
-        refuse(both, f"{two}; leave out y_pred or threshold", "threshold")
+        refuse(both, f"{two}; leave out y_pred or threshold", "overruled")
     title = ", ".join(f"NULLIF({name}_name, 'NULL')" for name in models)
     return (
         f"dm_rows AS (SELECT ${{read_keys=}}\n{blocks(reads, ['all'])}  FROM dfmetrics_values),\n"

@@ -47,6 +47,11 @@ def optional_import(name):
         missing(name)
 
 
+def fetched(con, query):
+    """`con.sql` would bind the query twice, which takes longer than running it on a few rows."""
+    return pl.DataFrame(con.execute(query).to_arrow_table())
+
+
 class Engine:
     per_row = True
 
@@ -60,6 +65,10 @@ class Engine:
         return [
             dict(zip(groups, result[f"m{i}"].to_list(), strict=True)) for i in range(len(calls))
         ]
+
+    def groups_of(self, sample):
+        """Those on which the laws are tried."""
+        return sample.frame["g"].unique().to_list()
 
     def one(self, frame, name, **options):
         return self.run(frame, [Call(name, options)])[0][None]
@@ -94,7 +103,7 @@ class Macros(Engine):
             items.append(f"{call.name}({', '.join(arguments)}) AS {title}")
         self.con.register("t", frame.to_arrow())
         group = "" if any(call.metric.per_row for call in calls.values()) else "GROUP BY ALL"
-        return self.con.sql(f"SELECT {', '.join(items)} FROM t {group}").pl()
+        return fetched(self.con, f"SELECT {', '.join(items)} FROM t {group}")
 
 
 class Reports(Engine):
@@ -146,7 +155,7 @@ class DuckDB(Sql):
 
     def query(self, frame, sql):
         self.con.register("t", frame.to_arrow())
-        return self.con.sql(sql).pl()
+        return fetched(self.con, sql)
 
 
 def plain(frame):

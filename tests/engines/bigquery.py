@@ -1,5 +1,6 @@
 """BigQuery's SQL, run on the reference evaluator of ZetaSQL, which is BigQuery's language."""
 
+import re
 from datetime import date
 from decimal import Decimal
 from unittest import mock
@@ -39,6 +40,11 @@ class BigQuery(Warehouse):
 
     def call(self, method, request, response):
         return self.client.call_grpc_func(f"ZetaSqlLocalService_{method}", request, response)
+
+    def groups_of(self, sample):
+        """The evaluator is slow, so of the groups that differ only by chance it gets a few."""
+        spared = r"random (\d\d|[0138])|shuffled|no (?!y_true|weight|score|relevance).*"
+        return [g for g in super().groups_of(sample) if not re.fullmatch(spared, g)]
 
     def load(self, frame):
         if frame.height > MOST_ROWS:

@@ -345,7 +345,13 @@ CREATE OR REPLACE MACRO dfmetrics_query(requests, call, keys) AS
   'WITH ' || dfmetrics_excerpt(
     dfmetrics_plan(call, 'input: ' || call['stage']),
     FLATTEN([STRING_SPLIT(request['needs'], ' ') FOR request IN requests])
-    || IF(call['has_threshold'], ['y_score', 'threshold'], [])
+    || IF(call['has_threshold'], ['y_score'], [])
+    || IF(
+      call['has_threshold'] AND TRUE NOT IN [
+        request['prediction'] = 'y_pred' AND NOT request['thresholded'] FOR request IN requests
+      ],
+      ['overruled'], []
+    )
   )
   || CASE
     WHEN NOT call['per_unit'] THEN ''

@@ -36,12 +36,22 @@ Tokens = Sequence[Token]
 
 def wrap(query: str, dialect: str) -> str:
     """A line for each clause, and for each column unless they all fit on one."""
-    return "\n".join(_Query(query).statement(sqlglot.tokenize(query, dialect), ""))
+    tokens = sqlglot.tokenize(query, dialect)
+    return "\n".join(_Query(query, tokens).statement(tokens, ""))
 
 
 class _Query:
-    def __init__(self, sql: str) -> None:
+    def __init__(self, sql: str, tokens: Tokens) -> None:
         self.sql = sql
+        # By where an opening bracket or CASE starts: how many tokens further on it is closed.
+        self.spans: dict[int, int] = {}
+        opened: list[int] = []
+        for place, word in enumerate(map(self.text, tokens)):
+            if word in _OPENERS:
+                opened.append(place)
+            elif word in _CLOSERS and opened:
+                first = opened.pop()
+                self.spans[tokens[first].start] = place - first
 
     def text(self, *tokens: Token) -> str:
         """As it was written, so that no string or quoted name passes for a keyword."""
@@ -49,12 +59,10 @@ class _Query:
 
     def outer(self, tokens: Tokens) -> Iterator[tuple[int, str]]:
         """The place and text of each token that is not inside brackets or a CASE."""
-        depth = 0
-        for place, word in enumerate(map(self.text, tokens)):
-            depth = max(depth - (word in _CLOSERS), 0)
-            if depth == 0:
-                yield place, word
-            depth += word in _OPENERS
+        place = 0
+        while place < len(tokens):
+            yield place, self.text(tokens[place])
+            place += self.spans.get(tokens[place].start, 1)
 
     def split(self, tokens: Tokens, breaks: set[str]) -> list[Tokens]:
         """Cuts after each comma in `breaks`, and before each other word in it."""
