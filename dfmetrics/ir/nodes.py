@@ -7,6 +7,7 @@ work that two formulas share is found by identity.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from threading import Lock
 from typing import Any, ClassVar, Protocol, Self, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
@@ -28,19 +29,19 @@ class Node:
         cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[misc]
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
-        rest = cls.__match_args__[len(values) :]
-        values += tuple(named.pop(name) if name in named else getattr(cls, name) for name in rest)
+        names = cls.__match_args__
+        if len(values) < len(names):
+            rest = names[len(values) :]
+            values += tuple(named.pop(x) if x in named else getattr(cls, x) for x in rest)
         if named:
             raise TypeError(f"{cls.__name__} has no field {named.popitem()[0]}")
         key = (cls, cls._identity(values))
         node: Self | None = _interned.get(key)
         if node is None:
             node = super().__new__(cls)
-            fields = dict(zip(cls.__match_args__, values, strict=True))
-            items = (x for value in values for x in (value if type(value) is tuple else [value]))
-            parts = tuple(item for item in items if isinstance(item, Node))
-            node_types = frozenset([cls]).union(*(part.node_types for part in parts))
-            vars(node).update(fields, parts=parts, node_types=node_types)
+            parts = tuple(_nodes_in(values))
+            node_types = _node_types(cls, *[part.node_types for part in parts])
+            vars(node).update(zip(names, values, strict=True), parts=parts, node_types=node_types)
             with _interning:
                 node = cast(Self, _interned.setdefault(key, node))
         return node
@@ -78,10 +79,23 @@ class Node:
 
         def changed(value: Any) -> Any:
             if type(value) is tuple:
-                return tuple(map(changed, value))
+                return tuple([change(x) if isinstance(x, Node) else x for x in value])
             return change(value) if isinstance(value, Node) else value
 
-        return type(self)(*map(changed, self._fields().values())) if self.parts else self
+        if not self.parts:
+            return self
+        return type(self)(*[changed(getattr(self, name)) for name in self.__match_args__])
+
+
+def _nodes_in(values: tuple[Any, ...]) -> list[Node]:
+    items = [x for value in values for x in (value if type(value) is tuple else (value,))]
+    return [item for item in items if isinstance(item, Node)]
+
+
+@lru_cache(maxsize=4096)
+def _node_types(own: type, *below: frozenset[type]) -> frozenset[type]:
+    """There are few such sets, so nodes share them."""
+    return frozenset([own]).union(*below)
 
 
 def walk(*roots: Node, stop: Callable[[Node], bool] | None = None) -> Iterator[Node]:

@@ -269,6 +269,8 @@ ITEM, INDEX = Item(), Index()
 
 def type_of(term: Term) -> DataType | None:
     """None where only the engine will know."""
+    if type(term) is Call and (gives := term.op.definition.gives):
+        return gives
     match term:
         case Column():
             return term.dtype
@@ -282,8 +284,6 @@ def type_of(term: Term) -> DataType | None:
             return types.pop() if len(types) == 1 else None
         case Call(Op.DISTINCT | Op.INTERSECTION, (items, *_)):
             return type_of(items)
-        case Call():
-            return term.op.definition.gives
         case Use():
             return term.phrase.gives
         case Check():
@@ -346,6 +346,9 @@ def _call(op: Op, operands: tuple[Term, ...]) -> Term:
 
 def _shortened(op: Op, operands: tuple[Term, ...]) -> Term | None:
     match op, operands:
+        # The commonest, which would otherwise be tried against every pattern.
+        case (Op.ADD | Op.MUL, _):
+            return None
         case (Op.AND | Op.OR, (a, b)) if a is b:
             return a
         case (Op.SUB, (a, b)) if b is ZERO:

@@ -40,6 +40,8 @@ class Wanted(NamedTuple):
     columns: Sequence[str] = ()
     marks: Sequence[Term] = ()
     whole_ties: bool = True
+    # Whether the rows are known to be few, as those of a result are.
+    few_rows: bool = False
 
 
 def over_table_rows(terms: Sequence[Term]) -> list[Term]:
@@ -123,11 +125,11 @@ def with_stage_columns(
             return table, list(roots)
         first = ready[0]
         if constants := [each for each in ready if isinstance(each, Aggregate)]:
-            table, known = _with_constants(table, partition, constants, terms)
+            table, known = _with_constants(table, partition, constants, terms, wanted.few_rows)
         elif isinstance(first, Rank | Window):
             windows = [w for w in ready if isinstance(w, Rank | Window) and w.order is first.order]
             table, known = _sorted(table, partition, windows, roots, wanted)
-            wanted = Wanted(wanted.columns)
+            wanted = Wanted(wanted.columns, few_rows=wanted.few_rows)
         else:
             assert look_up is not None
             table, known = look_up(table, [each for each in ready if isinstance(each, OfClass)])
@@ -136,7 +138,11 @@ def with_stage_columns(
 
 
 def _with_constants(
-    table: T, partition: Sequence[str], aggregates: Sequence[Term], terms: Sequence[Node]
+    table: T,
+    partition: Sequence[str],
+    aggregates: Sequence[Term],
+    terms: Sequence[Node],
+    few_rows: bool,
 ) -> tuple[T, Known]:
     """Give each row the largest parts of `terms` that these aggregates of its group settle."""
     sums = {each: table.column_for(each) for each in aggregates}
@@ -157,7 +163,7 @@ def _with_constants(
         values[column.name] = substitute(part, sums)
     totals = {column.name: each for each, column in sums.items()}
     sorts = any(isinstance(part, Rank | Window) for part in walk(*terms))
-    return table.with_totals(partition, totals, values, sorts=sorts), names
+    return table.with_totals(partition, totals, values, sorts=sorts, few_rows=few_rows), names
 
 
 def _sorted(
@@ -187,7 +193,7 @@ def _sorted(
         of = None if window.of is ONE else inputs[window.of].name
         return WindowColumn(_FRAMES[window.span], of)
 
-    marks = Marks([inputs[term].name for term in wanted.marks], wanted.whole_ties)
+    marks = Marks([inputs[term].name for term in wanted.marks], wanted.whole_ties, wanted.few_rows)
     specs = {column.name: spec(window) for window, column in outputs.items()}
     table = table.ordered(partition, [inputs[term].name for term in by], specs, marks)
     if marks.columns and not marks.whole_ties:

@@ -104,10 +104,11 @@ class Table(ABC):
         values: Mapping[str, Term] | None = None,
         *,
         sorts: bool = False,
+        few_rows: bool = False,
     ) -> Self:
         """Each row, with aggregates over all the rows that have its keys, or `values` of those.
 
-        `sorts` says that the rows are about to be ordered.
+        `sorts` says that the rows are about to be ordered, and `few_rows` is as in `Marks`.
         """
         totals = self.group(keys, aggregates)
         return self.join(totals if values is None else totals.select(keys, values), keys)

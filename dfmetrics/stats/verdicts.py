@@ -27,7 +27,8 @@ def adjusted(table: T, family: Sequence[str], raw: Term, method: Adjustment) -> 
         "bh": -Window(Span.PEAK, order, -p * tests / left),
     }[method]
     result = when(present(p), least(raised, 1), raw)
-    table, (result,) = with_stage_columns(table, family, [result], Wanted(table.columns))
+    wanted = Wanted(table.columns, few_rows=True)
+    table, (result,) = with_stage_columns(table, family, [result], wanted)
     return table, result
 
 

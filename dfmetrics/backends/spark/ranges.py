@@ -27,8 +27,7 @@ class SparkTable(WarehouseTable):
         marks: Marks = UNMARKED,
     ) -> Self:
         """Windows within ranges of the key, each offset by the total of the ranges before it."""
-        # A peak is only taken over a report's own rows, which are few.
-        if marks.few_rows or any(spec.frame is Frame.PEAK for spec in windows.values()):
+        if marks.few_rows:
             return super().ordered(keys, by, windows)
         rows, band = self._with_ranges(keys, by[0])
         totals = {spec.of: rows.fresh("range_total") for spec in windows.values()}

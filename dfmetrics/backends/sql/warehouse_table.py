@@ -154,9 +154,10 @@ class WarehouseTable(SqlTable):
         values: Mapping[str, Term] | None = None,
         *,
         sorts: bool = False,
+        few_rows: bool = False,
     ) -> Self:
         """A join reads the rows once more. A window holds a group's rows, as a sort does anyway."""
-        if not self._holds_groups(sorts):
+        if not (few_rows or self._holds_groups(sorts)):
             return super().with_totals(keys, aggregates, values)
         table, named = self._name_repeats(aggregates)
         partition = f"PARTITION BY {', '.join(self._partition(keys))}" if keys else ""
