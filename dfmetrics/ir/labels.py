@@ -13,8 +13,10 @@ from dfmetrics.ir.datatypes import BOOLEAN, FLOAT, INTEGER, STRING, DataType, Ki
 from dfmetrics.ir.functions import all_of, any_of, each_item, floor, present, text, when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import (
+    FALSE,
     ITEM,
     NULL,
+    TRUE,
     Call,
     Column,
     Literal,
@@ -98,9 +100,18 @@ def is_positive(x: Term, pos_label: Term) -> Term:
 def position(x: Term, labels: Term) -> Term:
     """Where a label stands in a list of them, from 1. NULL if it is not there."""
     texts = is_text(x), is_text(labels.apply(Op.ELEMENT))
-    as_numbers = whole(x).apply(Op.POSITION, each_item(labels, whole(ITEM)))
-    mixed = when(any_of(texts), spelling(x).apply(Op.POSITION, spellings(labels)), as_numbers)
-    return when(all_of(texts), text(x).apply(Op.POSITION, each_item(labels, text(ITEM))), mixed)
+
+    def compared_as(form: Callable[[Term], Term]) -> Term:
+        return form(x).apply(Op.POSITION, each_item(labels, form(ITEM)))
+
+    # Each way goes through all the labels, so one that the types rule out is not built.
+    if all_of(texts) is TRUE:
+        return compared_as(text)
+    if any_of(texts) is FALSE:
+        return compared_as(whole)
+    by_spelling = spelling(x).apply(Op.POSITION, spellings(labels))
+    mixed = when(any_of(texts), by_spelling, compared_as(whole))
+    return when(all_of(texts), compared_as(text), mixed)
 
 
 @phrase(STRING)
@@ -114,9 +125,9 @@ def shared_key(x: Term, *others: Term) -> Term:
     columns = (x, *others)
     if not all(map(type_of, columns)):
         return when(all_of(map(is_text, columns)), text(x), spelling(x))
-    if all_of(each.apply(Op.FITS_INT64) for each in columns) is Literal(True):
+    if all_of(each.apply(Op.FITS_INT64) for each in columns) is TRUE:
         return x.apply(Op.INTEGER)
-    if any_of(map(is_text, columns)) is Literal(False):
+    if any_of(map(is_text, columns)) is FALSE:
         return whole(x)
     return when(all_of(map(is_text, columns)), text(x), spelling(x))
 
@@ -125,7 +136,7 @@ def join_key(x: Term, *others: Term) -> Term:
     """The same for an id, which keeps its type if all have one and it is not text."""
     dtype = type_of(x)
     alike = dtype is not None and all(type_of(each) == dtype for each in others)
-    return x if alike and x.apply(Op.IS_STRING) is Literal(False) else shared_key(x, *others)
+    return x if alike and x.apply(Op.IS_STRING) is FALSE else shared_key(x, *others)
 
 
 def label_lists(*lists: Term) -> list[Term]:

@@ -244,11 +244,15 @@ class EachItem(Term):
             return column_lists.of_each(self.items.operands, self.body)
         if not isinstance(self.items, Literal):
             return self
-        if self.items is NULL:
-            return NULL
-        results = [substitute(self.body, {ITEM: Literal(item)}) for item in self.items.value]
-        constants = [result.value for result in results if isinstance(result, Literal)]
-        return Literal(tuple(constants)) if len(constants) == len(results) else self
+        return NULL if self.items is NULL else _folded(self, self.items.value)
+
+
+# A report goes through its labels many times, and they may be thousands.
+@lru_cache(maxsize=64)
+def _folded(term: EachItem, items: tuple[object, ...]) -> Term:
+    results = [substitute(term.body, {ITEM: Literal(item)}) for item in items]
+    constants = [result.value for result in results if isinstance(result, Literal)]
+    return Literal(tuple(constants)) if len(constants) == len(results) else term
 
 
 def lift(value: Value) -> Term:

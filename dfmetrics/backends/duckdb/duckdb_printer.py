@@ -18,11 +18,14 @@ from dfmetrics.ir.terms import (
     Check,
     Column,
     EachItem,
+    Literal,
     Option,
     Term,
     Use,
     type_of,
 )
+
+_SHORT_LIST = 50
 
 
 def let(name: str, value: str, body: str) -> str:
@@ -44,6 +47,12 @@ class DuckDBPrinter(Printer):
             case Call(Op.NOT_BIT, (x,)):
                 # DuckDB settles this form from a column's statistics, without reading it.
                 return self((whole(x) < 0) | (whole(x) > 1))
+            case Call(Op.POSITION, (x, Literal(items))) if len(items) > _SHORT_LIST:
+                names = [str(item) for item in items if type(item) in (str, int)]
+                if len(set(names)) == len(items):
+                    # A cast to an ENUM looks its text up by hash, where a list is searched.
+                    kind = f"ENUM({', '.join(map(self.constant, names))})"
+                    return f"(ENUM_CODE(TRY_CAST(CAST({self(x)} AS VARCHAR) AS {kind})) + 1e0)"
         return self.fill(term.op, *map(self, term.operands))
 
     def phrase(self, term: Use) -> str:
