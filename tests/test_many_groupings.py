@@ -2,37 +2,62 @@
 
 import itertools
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
+from scipy import stats
+from sklearn import metrics as sk
 
-from dfmetrics.backends.engines import source_of
-from dfmetrics.backends.fetch import fetch
-from dfmetrics.ir.stages import ALL_ROWS
-from dfmetrics.plan.many_groupings import merged_groupings, shared_states
-from tests.failures import KINDS
+import dfmetrics as dm
+from dfmetrics.plan.states import States
+
+KEYS = list("abcde")
+BY = [list(each) for size in (1, 2) for each in itertools.combinations(KEYS, size)]
 
 
-@pytest.mark.parametrize("kind", ["polars", "duckdb"])
-def test_each_grouping_has_its_own_totals(kind):
-    rng, names = np.random.default_rng(0), list("abcde")
-    frame = pl.DataFrame({name: rng.integers(3, size=200) for name in [*names, "x"]})
-    frame = frame.with_columns(pl.col("a").replace(0, None), pl.col("b").cast(pl.String))
-    source = source_of(KINDS[kind](frame))
-    keys, x = {name: source.column("by", name).name for name in names}, source.column("x", "x")
-    rows = source.read()
-    groupings = [each for size in (1, 2) for each in itertools.combinations(names, size)]
-    table, shown = merged_groupings(
-        rows,
-        shared_states(rows, {"sum_x": ALL_ROWS.sum(x)}),
-        [[keys[name] for name in each] for each in groupings],
-        # Sizes that let a scan hold three keys.
-        dict.fromkeys(keys.values(), 15),
-        "place_1",
-    )
-    found = [{} for _ in groupings]
-    for row in fetch(source, table):
-        place = int(row["place_1"])
-        found[place][tuple(row[shown[keys[name]]] for name in groupings[place])] = row["sum_x"]
-    totals = (frame.group_by(each).agg(pl.sum("x")).rows() for each in groupings)
-    assert found == [{row[:-1]: row[-1] for row in each} for each in totals]
+@pytest.fixture(scope="module")
+def frame():
+    """The keys have so many values that a scan holds three of them."""
+    rng, size = np.random.default_rng(0), 3000
+    y = rng.normal(size=size) + 1.7e9
+    columns = {name: rng.integers(12, size=size) for name in KEYS}
+    columns |= {"y": y, "old": y + rng.normal(size=size), "new": y + rng.normal(size=size)}
+    return pl.DataFrame(columns).with_columns(pl.col("a").replace(0, None), pl.col("b").cast(str))
+
+
+@pytest.fixture(params=["polars", "duckdb"])
+def run(request, frame):
+    if request.param == "polars":
+        return lambda report, *metrics, **request: report(frame, *metrics, **request)
+    con = duckdb.connect()
+    con.from_arrow(frame.to_arrow()).create("t")
+    return lambda report, *metrics, **request: report(con.table("t"), *metrics, **request).pl()
+
+
+def test_each_group_has_the_values_of_its_own_rows(run, frame, monkeypatch):
+    scans, of_rows = [], States.of_rows
+    monkeypatch.setattr(States, "of_rows", lambda *given: scans.append(1) or of_rows(*given))
+    found = run(dm.evaluate, ["mae", "r2"], y_true="y", y_pred="new", by=BY, overall=True, ci=0.9)
+    assert 0 < len(scans) <= len(BY) / 3
+    assert found.height == 1 + sum(frame.n_unique(keys) for keys in BY)
+    for row in found.gather_every(23).rows(named=True):
+        keys = [] if row["slice"] == "overall" else row["slice"].split(", ")
+        rows = frame.filter(True, *(pl.col(key).eq_missing(row[key]) for key in keys))
+        errors = (rows["y"] - rows["new"]).abs()
+        assert (row["n"], row["mae"]) == (rows.height, pytest.approx(errors.mean()))
+        assert row["r2"] == pytest.approx(sk.r2_score(rows["y"], rows["new"]), abs=1e-6)
+        if rows.height > 100:
+            low, high = stats.t.interval(0.9, rows.height - 1, errors.mean(), stats.sem(errors))
+            assert row["mae_high"] - row["mae_low"] == pytest.approx(high - low, rel=0.02)
+
+
+@pytest.mark.parametrize("metric", ["rmse", "pearson"])
+def test_a_comparison_equals_that_of_each_grouping_alone(run, frame, metric):
+    request = {"y_true": "y", "y_pred": ["old", "new"]}
+    found = run(dm.compare, metric, by=BY, **request)
+    for keys in BY[3:7]:
+        wanted = dm.compare(frame, metric, by=keys, **request)
+        own = found.filter(slice=", ".join(keys)).select(wanted.columns)
+        assert_frame_equal(own, wanted, check_dtypes=False, rel_tol=1e-4, abs_tol=1e-5)

@@ -13,9 +13,10 @@ from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.source import Source
 from dfmetrics.ir.functions import when
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.stages import ALL_ROWS, Classes, Order
+from dfmetrics.ir.stages import ALL_ROWS, Classes, Order, Stage
 from dfmetrics.ir.terms import FALSE, NULL, Column, Literal, Term, lift
 from dfmetrics.plan.class_table import Confusion
+from dfmetrics.plan.many_groupings import FEWEST_GROUPINGS, states_by_grouping
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import States, Unmergeable
@@ -23,6 +24,8 @@ from dfmetrics.plan.table import Table
 
 # One row of the result for each group: its columns' terms, by title. It has a column `n`.
 Line = dict[str, Term]
+# From the keys of a grouping to the tables of its lines.
+Plan = Callable[[list[str]], list[Table]]
 
 
 def row_counts(used: Term) -> Line:
@@ -42,11 +45,11 @@ def key_titles(groupings: Sequence[Grouping], periods: Periods | None) -> dict[s
     return keys | {periods.title: periods.start.name}
 
 
-def _has_small_states(question: Question) -> bool:
+def _has_small_states(question: Question, *too_large: type[Stage]) -> bool:
     """Units and blocks of time depend on the whole window, and an order on each of its rows."""
     measures = [measure for model in question.models for measure in model.measures]
-    ordered = any(Order in measure.formula().value.node_types for measure in measures)
-    return question.per is None and question.serial is None and not ordered
+    stages = {stage for measure in measures for stage in measure.formula().value.node_types}
+    return question.per is None and question.serial is None and not stages & {Order, *too_large}
 
 
 class Grouped(Protocol):
@@ -70,6 +73,9 @@ class Layout:
         self.line_count = 0
         # The rows to sample, and whether `lines` is to merge their periods' states into windows.
         self.sampled, self._merges = rows, False
+        # Whether groupings may share states; and while they do, what gives each its own.
+        self._may_share = False
+        self._sharing: Callable[[States], Table] | None = None
         self._confusions: dict[Classes, Confusion[Table]] = {}
 
     @classmethod
@@ -81,11 +87,12 @@ class Layout:
         if periods is not None and periods.span > 1:
             layout._merges = _has_small_states(question)
             layout.sampled = layout.rows if layout._merges else periods.in_windows(layout.rows)
+        layout._may_share = question.cluster is None and _has_small_states(question, Classes)
         return layout
 
     @property
     def has_builtins(self) -> bool:
-        return self.rows.has_builtins and not self._merges
+        return self.rows.has_builtins and not (self._merges or self._sharing)
 
     def lines(self, rows: Table, keys: list[str], lines: list[Line], first: int = 0) -> Table:
         """Computes all lines in one plan, side by side, and then gives each its own row."""
@@ -126,24 +133,32 @@ class Layout:
         self, rows: Table, keys: list[str], lines: list[Line]
     ) -> tuple[Planner[Table], list[Line]]:
         """What computes the lines, and the lines in terms of its table."""
-        if self.periods is None or not self._merges:
+        if not (self._merges or self._sharing):
             return Planner(rows, keys), lines
         names = {term: str(i) for i, term in enumerate(t for line in lines for t in line.values())}
-        try:
-            states = States({name: term for term, name in names.items()}, rows.names)
-        except Unmergeable:
-            return Planner(self.periods.in_windows(rows), keys), lines
-        table = self.periods.in_windows(states.of_rows(rows, keys))
+        outputs = {name: term for term, name in names.items()}
+        if self._sharing:
+            states = States(outputs, rows.names)
+            table = self._sharing(states)
+        else:
+            assert self.periods is not None
+            try:
+                states = States(outputs, rows.names)
+            except Unmergeable:
+                return Planner(self.periods.in_windows(rows), keys), lines
+            table = self.periods.in_windows(states.of_rows(rows, keys))
         merged = [{title: states.outputs[names[t]] for title, t in line.items()} for line in lines]
         return states.planner(table, keys), merged
 
-    def groupings(self, plan: Callable[[list[str]], list[Table]]) -> Table:
+    def groupings(self, plan: Plan) -> Table:
         """All the tables that `plan` gives for the keys of each grouping, stacked."""
         tables, apart = [], dict(enumerate(self.question.groupings))
         # The overall row is planned apart, since it is there even if no row is.
         slices = {number: grouping for number, grouping in apart.items() if grouping}
-        if self.rows.rereads and len(slices) > 1 and self.periods is None:
-            tables = self._together(slices, plan)
+        if len(slices) > 1 and self.periods is None:
+            together = self._on_copies if self.rows.rereads else self._on_shared_states
+            tables = together(slices, plan)
+        if tables:
             apart = {number: grouping for number, grouping in apart.items() if not grouping}
         for number, grouping in apart.items():
             labels = {
@@ -158,23 +173,51 @@ class Layout:
             tables.insert(0, self.rows.select(list(dict.fromkeys(self.keys.values()))).where(FALSE))
         return tables[0].stack(*tables[1:]) if len(tables) > 1 else tables[0]
 
-    def _together(
-        self, slices: Mapping[int, Grouping], plan: Callable[[list[str]], list[Table]]
-    ) -> list[Table]:
+    def _on_copies(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
         """One plan for several groupings. Each has a copy of the rows, with only its own keys."""
-        copy = Column(self.rows.fresh("grouping_copy"))
-        keys: dict[str, Term] = {}
-        labels = {self.grouping: NULL, self.slice: NULL}
-        for place, (number, grouping) in enumerate(slices.items()):
+        copy, shown = self._shared_keys(slices)
+        keys = dict.fromkeys(shown.values(), NULL)
+        for place, grouping in enumerate(slices.values()):
             for key in grouping.values():
-                keys[key.name] = when(copy.eq(place), key, keys.get(key.name, NULL))
-            own = {self.grouping: lift(number), self.slice: lift(", ".join(grouping))}
-            labels = {name: when(copy.eq(place), own[name], labels[name]) for name in own}
-        masked = {name: self.rows.fresh(f"{name}_of_copy") for name in keys}
-        rows, copies = self.sampled, self.sampled.repeat(copy.name, len(slices))
-        self.sampled = copies.add({masked[name]: key for name, key in keys.items()})
-        tables, self.sampled = plan([copy.name, *masked.values()]), rows
-        labels |= {name: Column(masked[name]) for name in keys}
+                keys[shown[key.name]] = when(copy.eq(place), key, keys[shown[key.name]])
+        rows, self.sampled = self.sampled, self.sampled.repeat(copy.name, len(slices)).add(keys)
+        tables, self.sampled = plan([copy.name, *shown.values()]), rows
+        return self._labelled(tables, slices, copy, shown)
+
+    def _on_shared_states(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
+        """One plan for many groupings, from few scans. No table if they cannot share them."""
+        if not self._may_share or len(slices) < FEWEST_GROUPINGS:
+            return []
+        copy, shown = self._shared_keys(slices)
+        if not (sizes := self.question.source.rough_sizes(list(shown))):
+            return []
+        by = [list(dict.fromkeys(key.name for key in each.values())) for each in slices.values()]
+        self._sharing = lambda x: states_by_grouping(self.rows, x, by, sizes, copy.name, shown)
+        try:
+            return self._labelled(plan([copy.name, *shown.values()]), slices, copy, shown)
+        except Unmergeable:
+            return []
+        finally:
+            self._sharing = None
+
+    def _shared_keys(self, slices: Mapping[int, Grouping]) -> tuple[Column, dict[str, str]]:
+        """The column of a grouping's place, and each key's own, NULL where it is unused."""
+        keys = dict.fromkeys(key.name for each in slices.values() for key in each.values())
+        shown = {name: self.rows.fresh(f"{name}_of_copy") for name in keys}
+        return Column(self.rows.fresh("grouping_copy")), shown
+
+    def _labelled(
+        self,
+        tables: list[Table],
+        slices: Mapping[int, Grouping],
+        copy: Column,
+        shown: Mapping[str, str],
+    ) -> list[Table]:
+        labels = {
+            self.grouping: _picked(copy, [lift(number) for number in slices]),
+            self.slice: _picked(copy, [lift(", ".join(each)) for each in slices.values()]),
+            **{name: Column(masked) for name, masked in shown.items()},
+        }
         return [table.select([*self.names.values(), self.line], labels) for table in tables]
 
     def finish(self, table: Table) -> Any:
@@ -197,15 +240,14 @@ def one_row_each(table: Table, keys: list[str], lines: Sequence[Line]) -> Table:
     if len(lines) == 1:
         return table.select(keys, lines[0])
     copy = Column(table.fresh("copy_number"))
-
-    def pick(terms: Sequence[Term], start: int = 0) -> Term:
-        """Each copy's own term, by halves, since engines limit an expression's depth."""
-        if len(set(terms)) == 1:
-            return terms[0]
-        half = len(terms) // 2
-        return when(
-            copy < start + half, pick(terms[:half], start), pick(terms[half:], start + half)
-        )
-
-    columns = {name: pick([line[name] for line in lines]) for name in lines[0]}
+    columns = {name: _picked(copy, [line[name] for line in lines]) for name in lines[0]}
     return table.repeat(copy.name, len(lines)).select(keys, columns)
+
+
+def _picked(copy: Column, terms: Sequence[Term], start: int = 0) -> Term:
+    """Each copy's own term, by halves, since engines limit an expression's depth."""
+    if len(set(terms)) == 1:
+        return terms[0]
+    half = len(terms) // 2
+    first, second = _picked(copy, terms[:half], start), _picked(copy, terms[half:], start + half)
+    return when(copy < start + half, first, second)

@@ -13,6 +13,9 @@ from dfmetrics.ir.datatypes import DataType, Kind
 from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.names import Names
 
+# Enough to tell a column of few values from one of many.
+SAMPLE_ROWS = 2000
+
 
 class Source(ABC):
     """First each input is asked for with `column`, and then they are all `read` as one table."""
@@ -80,6 +83,10 @@ class Source(ABC):
     def shows(self, test: Term) -> bool:
         """Whether a row that is already at hand passes a test. False proves nothing."""
         return False
+
+    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
+        """How many values each column has in a sample, or nothing if a sample would be costly."""
+        return {}
 
     def admit(self, title: str, metric: Metric) -> None:  # noqa: B027
         """Refuse a metric that the engine cannot compute."""

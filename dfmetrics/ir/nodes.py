@@ -40,7 +40,7 @@ class Node:
         if node is None:
             node = super().__new__(cls)
             parts = tuple(_nodes_in(values))
-            node_types = _node_types(cls, *[part.node_types for part in parts])
+            node_types = _node_types(cast(type, cls), *[part.node_types for part in parts])
             vars(node).update(zip(names, values, strict=True), parts=parts, node_types=node_types)
             with _interning:
                 node = cast(Self, _interned.setdefault(key, node))

@@ -17,6 +17,8 @@ from dfmetrics.plan.table import T
 
 # One scan fills at most this many groups, unless a single grouping has more.
 MOST_GROUPS = 4000
+# Fewer are planned and read faster one by one.
+FEWEST_GROUPINGS = 5
 
 
 def shared_states(rows: T, outputs: Mapping[str, Term]) -> States | None:
@@ -29,19 +31,19 @@ def shared_states(rows: T, outputs: Mapping[str, Term]) -> States | None:
         return None
 
 
-def merged_groupings(
+def states_by_grouping(
     rows: T,
     states: States,
     groupings: Sequence[Sequence[str]],
     sizes: Mapping[str, int],
     number: str,
-) -> tuple[T, dict[str, str]]:
-    """The outputs for each group, with its grouping's place in the column `number`.
+    shown: Mapping[str, str],
+) -> T:
+    """The states of each group, with its grouping's place in the column `number`.
 
-    `sizes` has each key's count of values. The second result names each key's column, which is NULL
-    in the groupings that lack it.
+    `sizes` has each key's count of values. `shown` names each key's new column, which is NULL in
+    the groupings that lack it.
     """
-    shown = {key: rows.fresh(f"{key}_shown") for key in sizes}
     cells = {column.name for column in states.cells.values()}
     copy, tables = Column(rows.fresh("copy_number")), []
     for keys, members in _scans(groupings, sizes):
@@ -58,7 +60,7 @@ def merged_groupings(
         tables.append(table.repeat(copy.name, len(members)).select(own, terms | {number: place}))
     # An empty table comes first, to give every key its type.
     typed = rows.select([], {name: Column(key) for key, name in shown.items()}).where(FALSE)
-    return states.results(typed.stack(*tables), [number, *shown.values()]), shown
+    return typed.stack(*tables)
 
 
 def _scans(

@@ -16,7 +16,7 @@ from dfmetrics.backends.fetch import fetch
 from dfmetrics.ir.functions import coalesce, greatest, sqrt, text, when
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import FALSE, ZERO, Column, Term, lift
-from dfmetrics.plan.many_groupings import merged_groupings, shared_states
+from dfmetrics.plan.many_groupings import shared_states, states_by_grouping
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import Table
 from dfmetrics.stats.evidence import Evidence, PairedEvidence, evidence, paired_evidence
@@ -129,7 +129,9 @@ class Scorer:
         # Units and blocks of time are made anew within each group, and so do not merge.
         outputs = dict(zip(names, terms, strict=True))
         if table is rows and (states := shared_states(rows, outputs)):
-            return merged_groupings(rows, states, groupings, sizes, number)
+            shown = {key: rows.fresh(f"{key}_shown") for key in sizes}
+            table = states_by_grouping(rows, states, groupings, sizes, number, shown)
+            return states.results(table, [number, *shown.values()]), shown
         tables = []
         for place, keys in enumerate(groupings):
             table, terms = self._score(rows, keys)

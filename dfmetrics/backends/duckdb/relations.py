@@ -6,12 +6,13 @@ import json
 import re
 import uuid
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import duckdb
 
 from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
+from dfmetrics.backends.source import SAMPLE_ROWS
 from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
 from dfmetrics.backends.sql.named import NamedSource
 from dfmetrics.backends.sql.query import SqlTable
@@ -65,11 +66,23 @@ class RelationSource(NamedSource):
     def read(self) -> SqlTable:
         table = super().read()
         assert isinstance(table, DuckDBTable)
+        table.is_repeatable = lambda: self._is_repeatable
+        return table
+
+    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
+        if not self._is_repeatable:
+            return {}
+        counts = ", ".join(f"COUNT(DISTINCT {name})" for name in columns)
+        sample = f"USING SAMPLE RESERVOIR({SAMPLE_ROWS} ROWS) REPEATABLE (0)"
+        query = f"SELECT {counts} FROM ({self.input_query()}) {sample}"
+        counted: Any = self.relation.query(self.table, query)
+        return dict(zip(columns, counted.fetchone(), strict=True))
+
+    @cached_property
+    def _is_repeatable(self) -> bool:
         given = [*self.inputs.values(), self.condition or ""]
         calls = any(_CALL.search(self.title(each)) for each in given if not isinstance(each, str))
-        if not (calls or self.companions):
-            table.is_repeatable = self._is_stored
-        return table
+        return not (calls or self.companions) and self._is_stored()
 
     def _is_stored(self) -> bool:
         """Whether the relation only scans a table or Parquet files. Any other may be random."""

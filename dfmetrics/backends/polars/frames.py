@@ -12,7 +12,7 @@ import polars.selectors as cs
 from dfmetrics.backends.polars.dtypes import data_type
 from dfmetrics.backends.polars.expression import named, refuse_unseeded
 from dfmetrics.backends.polars.frame_table import FrameTable
-from dfmetrics.backends.source import Source
+from dfmetrics.backends.source import SAMPLE_ROWS, Source
 from dfmetrics.errors import misuse_in
 from dfmetrics.hints import Sql
 from dfmetrics.ir.analysis import column_names
@@ -23,7 +23,7 @@ from dfmetrics.ir.terms import Term
 class PolarsSource(Source):
     engine = "Polars"
     # Of an eager source, once it is read.
-    _first_rows: FrameTable | None = None
+    _rows: pl.DataFrame | None = None
 
     def __init__(self, data: Any, column_names: Sequence[str] | None = None) -> None:
         self.data, self.lazy = data, isinstance(data, pl.LazyFrame)
@@ -72,16 +72,22 @@ class PolarsSource(Source):
             frame, columns = frame.with_columns(columns), [pl.col(list(self.inputs))]
         frame = frame.select(columns)
         if not self.lazy:
-            rows = _with_sorted_flags(frame.collect())
-            self._first_rows = FrameTable(rows.head(1000).lazy(), list(self.inputs), self.names)
-            frame = rows.lazy()
+            self._rows = _with_sorted_flags(frame.collect())
+            frame = self._rows.lazy()
         return FrameTable(frame, list(self.inputs), self.names)
 
     def shows(self, test: Term) -> bool:
-        rows = self._first_rows
-        if rows is None or not set(column_names(test)) <= set(rows.columns):
+        if self._rows is None or not set(column_names(test)) <= set(self.inputs):
             return False
-        return not rows.where(test).frame.collect().is_empty()
+        first = FrameTable(self._rows.head(SAMPLE_ROWS).lazy(), list(self.inputs), self.names)
+        return not first.where(test).frame.collect().is_empty()
+
+    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
+        if self._rows is None or self._rows.is_empty():
+            return {}
+        size = min(SAMPLE_ROWS, self._rows.height)
+        sample = self._rows.select(columns).sample(size, with_replacement=True, seed=0)
+        return {name: sample[name].n_unique() for name in columns}
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)
