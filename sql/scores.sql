@@ -350,27 +350,61 @@ CREATE OR REPLACE MACRO dfmetrics_blocks_2(sorted_entries, sparse) AS
   )[1];
 COMMENT ON MACRO dfmetrics_blocks_2 IS 'The ties of a sorted list, with 2 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_blocks_counted(sorted_entries) AS
+CREATE OR REPLACE MACRO dfmetrics_packed(key, marked, used) AS
+  LIST_CONCAT(
+    ARRAY_AGG(
+      CAST(CAST(ABS(key) AS BIT) AS UBIGINT) * 2 + CAST(marked AS UBIGINT) ORDER BY CAST(CAST(ABS(key) AS BIT) AS UBIGINT) * 2 + CAST(marked AS UBIGINT) DESC NULLS LAST
+    ) FILTER(WHERE
+      used AND key >= 0),
+    ARRAY_AGG(
+      XOR(
+        CAST(CAST(ABS(key) AS BIT) AS UBIGINT) * 2 + CAST(marked AS UBIGINT),
+        CAST(18446744073709551614 AS UBIGINT)
+      ) ORDER BY XOR(CAST(CAST(ABS(key) AS BIT) AS UBIGINT) * 2 + CAST(marked AS UBIGINT), CAST(18446744073709551614 AS UBIGINT)) DESC NULLS LAST
+    ) FILTER(WHERE
+      used AND key < 0),
+    CAST([2 * COUNT_IF(used AND key >= 0), 2 * COUNT_IF(used AND key >= 0 AND marked)] AS UBIGINT[])
+  );
+COMMENT ON MACRO dfmetrics_packed IS 'Aggregates keys and marks as integers, by descending key. Marked ones lead their tie. It ends with twice the count of keys from 0 up, and of the marked among them. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_blocks_packed(packed) AS
   LIST_TRANSFORM(
-    [sorted_entries],
-    LAMBDA entries : LIST_TRANSFORM(
-      [LIST_TRANSFORM(entries, LAMBDA r : r['key'])],
-      LAMBDA ties : LIST_TRANSFORM(
-        [LIST_TRANSFORM(entries, LAMBDA r : CAST(r['sum_1'] AS BOOLEAN))],
-        LAMBDA marked : LIST_TRANSFORM(
-          [dfmetrics_ends(ties)],
-          LAMBDA ends : LIST_TRANSFORM(
-            [dfmetrics_ends(LIST_WHERE(ties, marked))],
-            LAMBDA own : LIST_TRANSFORM(
-              LIST_FILTER(RANGE(1, LENGTH(ends)), LAMBDA b : marked[ends[b] + 1] OR b = LENGTH(ends) - 1),
-              LAMBDA b, i : {'key': entries[ends[b + 1]]['key'], 'above': CAST(ends[b] AS DOUBLE), 'through': CAST(ends[b + 1] AS DOUBLE), 'above_1': CAST(own[i] AS DOUBLE), 'through_1': CAST(COALESCE(own[i + 1], own[i]) AS DOUBLE)}
-            )
-          )[1]
+    [packed],
+    LAMBDA v : LIST_TRANSFORM(
+      [
+        LIST_TRANSFORM(
+          [LIST_FILTER(v, LAMBDA x : x & 1 = 1)],
+          LAMBDA m : LIST_CONCAT(
+            [0],
+            LIST_FILTER(RANGE(1, CAST(v[-1] >> 1 AS BIGINT)), LAMBDA i : XOR(m[i], m[i + 1]) > 1),
+            RANGE(GREATEST(CAST(v[-1] >> 1 AS BIGINT), 1), LEAST(CAST(v[-1] >> 1 AS BIGINT) + 1, LENGTH(m))),
+            LIST_FILTER(RANGE(CAST(v[-1] >> 1 AS BIGINT) + 1, LENGTH(m)), LAMBDA i : XOR(m[i], m[i + 1]) > 1),
+            [LENGTH(m)]
+          )
         )[1]
+      ],
+      LAMBDA own : LIST_TRANSFORM(
+        [
+          LIST_CONCAT(
+            [0],
+            LIST_FILTER(RANGE(1, CAST(v[-2] >> 1 AS BIGINT)), LAMBDA i : XOR(v[i], v[i + 1]) > 1),
+            RANGE(GREATEST(CAST(v[-2] >> 1 AS BIGINT), 1), LEAST(CAST(v[-2] >> 1 AS BIGINT) + 1, LENGTH(v) - 2)),
+            LIST_FILTER(RANGE(CAST(v[-2] >> 1 AS BIGINT) + 1, LENGTH(v) - 2), LAMBDA i : XOR(v[i], v[i + 1]) > 1),
+            [LENGTH(v) - 2]
+          )
+        ],
+        LAMBDA ends : LIST_TRANSFORM(
+          LIST_APPEND(LIST_FILTER(RANGE(1, LENGTH(ends) - 1), LAMBDA b : v[ends[b] + 1] & 1 = 1), LENGTH(ends) - 1),
+          LAMBDA b, i : {'key': CAST(v[ends[b] + 1] >> 1 AS BIGINT) + CASE WHEN ends[b] < CAST(v[-2] >> 1 AS BIGINT) THEN 0 ELSE -9223372036854775808 END, 'above': CAST(ends[b] AS DOUBLE), 'through': CAST(ends[b + 1] AS DOUBLE), 'above_1': CAST(own[i] AS DOUBLE), 'through_1': CAST(COALESCE(own[i + 1], own[i]) AS DOUBLE)}
+        )
       )[1]
     )[1]
   )[1];
-COMMENT ON MACRO dfmetrics_blocks_counted IS 'The ties of a sorted list that start with a marked entry, and the last, with the count of such entries before and after each. [dfmetrics format 2]';
+COMMENT ON MACRO dfmetrics_blocks_packed IS 'The ties of packed entries that start with a marked one, and the last, with the count of such entries before and after each. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_unpacked(key) AS
+  CASE WHEN key < 0 THEN -1 ELSE 1 END * CAST(CAST(CASE WHEN key < 0 THEN -1 - key ELSE key END AS BIT) AS DOUBLE);
+COMMENT ON MACRO dfmetrics_unpacked IS 'The key of such a tie as a number. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_runs(sorted_entries) AS
   LIST_TRANSFORM(
@@ -661,10 +695,11 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_order_as_roc_auc(y_true, y_score, pos_label) AS
-  ARRAY_AGG(
-    {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': dfmetrics_is_positive(y_true, pos_label)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST, DFMETRICS_IS_POSITIVE(y_true, pos_label) DESC NULLS LAST
-  ) FILTER(WHERE
-    y_true IS NOT NULL AND y_score IS NOT NULL),
+  dfmetrics_packed(
+    TRY_CAST(y_score AS DOUBLE),
+    dfmetrics_is_positive(y_true, pos_label),
+    y_true IS NOT NULL AND y_score IS NOT NULL
+  ),
 (y_true, y_score, weight, pos_label) AS
   ARRAY_AGG(
     {'key': TRY_CAST(y_score AS DOUBLE), 'sum_1': TRY_CAST(weight AS DOUBLE) * CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE), 'sum_2': TRY_CAST(weight AS DOUBLE) * CAST(NOT dfmetrics_is_positive(y_true, pos_label) AS DOUBLE)} ORDER BY TRY_CAST(y_score AS DOUBLE) DESC NULLS LAST
@@ -1052,7 +1087,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
           WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
           THEN dfmetrics_div(
             LIST_TRANSFORM(
-              [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+              [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
               LAMBDA blocks : COALESCE(
                 LIST_SUM(
                   LIST_TRANSFORM(
@@ -1092,7 +1127,7 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
     ELSE 1 - dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+          [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -1229,7 +1264,7 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
       1 - dfmetrics_div(
         dfmetrics_div(
           LIST_TRANSFORM(
-            [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+            [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
             LAMBDA blocks : COALESCE(
               LIST_SUM(
                 LIST_TRANSFORM(
@@ -1313,7 +1348,7 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_SUM(
             LIST_TRANSFORM(
@@ -1377,7 +1412,7 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1427,7 +1462,7 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
     ELSE dfmetrics_div(
       dfmetrics_div(
         LIST_TRANSFORM(
-          [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+          [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
           LAMBDA blocks : COALESCE(
             LIST_SUM(
               LIST_TRANSFORM(
@@ -1509,7 +1544,7 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       LIST_TRANSFORM(
-        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1571,7 +1606,7 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
     WHEN dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : LIST_MAX(
         LIST_TRANSFORM(
           blocks,
@@ -1619,7 +1654,7 @@ CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fp
     WHEN dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label)) > 0
     THEN dfmetrics_div(
       LIST_TRANSFORM(
-        [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
         LAMBDA blocks : COALESCE(
           LIST_MAX(
             LIST_TRANSFORM(
@@ -1692,7 +1727,7 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
     THEN CAST('NaN' AS DOUBLE)
     WHEN dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label)) > 0
     THEN LIST_TRANSFORM(
-      [dfmetrics_blocks_counted(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score, pos_label))],
       LAMBDA blocks : COALESCE(
         LIST_TRANSFORM(
           [
@@ -1800,7 +1835,7 @@ CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta 
                     )
                   )
                 END
-                THEN b['key']
+                THEN dfmetrics_unpacked(b['key'])
               END
             )
           )

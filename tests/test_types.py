@@ -169,6 +169,21 @@ def test_a_tie_of_thousands(engine):
     assert close(engine.one(frame, "hit_rate_at_k", k=2000), float(sum(chances[:2000])))
 
 
+@pytest.mark.parametrize("name", ["polars", "macros", "polars-report", "duckdb"])
+def test_scores_of_either_sign(start, name):
+    """A macro packs the scores on each side of 0 apart, and 2 and -2 then have nearly one code."""
+    rng, edge = np.random.default_rng(0), math.nextafter(2, 0)
+    pools = [[-edge, 2.0], [-2.0, edge], [-1.0, 1.0], [-0.0, 0.0, -5e-324, 5e-324], [-3.0, -1.5]]
+    pools.append([-1e308, -2.5, 0.0, 1e-300, 2.5, 1e308])
+    groups = [
+        pl.DataFrame({"g": g, "y_true": rng.random(12) < 0.5, "y_score": rng.choice(pool, 12)})
+        for g, pool in enumerate(pools * 3)
+    ]
+    calls = list(map(Call, ("roc_auc", "average_precision", "ks_statistic", "best_threshold")))
+    for call, found in zip(calls, start(name).run(pl.concat(groups), calls, "g"), strict=True):
+        assert all(close(found[g], expected(call, rows)) for g, rows in enumerate(groups)), call
+
+
 def test_many_rows_in_many_chunks(start):
     rng = np.random.default_rng(1)
     y = rng.integers(0, 2, 300_000)

@@ -6,11 +6,11 @@ import inspect
 from typing import NamedTuple
 
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter, let
+from dfmetrics.backends.duckdb.order_helpers import ORDER_HELPERS
 from dfmetrics.backends.sql.dialects.duckdb import DUCKDB, list_sort
 from dfmetrics.backends.sql.templates import Form, Piece
 from dfmetrics.ir import labels
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.orders import SHALLOW
 from dfmetrics.ir.stages import Reducer
 from dfmetrics.ir.terms import Column, Phrase
 
@@ -29,74 +29,6 @@ def _phrase(phrase: Phrase) -> Helper:
     parameters = inspect.signature(phrase.expand).parameters
     body = DuckDBPrinter(DUCKDB)(phrase(*map(Column, parameters)))
     return Helper(inspect.getdoc(phrase.expand) or "", ", ".join(parameters), body)
-
-
-_CHUNK = range(1, 9)
-
-
-def _cumsum(coarser: str) -> tuple[str, str]:
-    """Running sums within chunks of eight, then each chunk's start from a coarser level."""
-    values = ", ".join(f"'x{i}': COALESCE(v[base + {i}], 0e0)" for i in _CHUNK)
-    sums = ", ".join(" + ".join(f"c['x{j}']" for j in range(1, i + 1)) for i in _CHUNK)
-    chunks = f"LIST_TRANSFORM(RANGE(0, LEN(v), 8), LAMBDA base: {{{values}}})"
-    within = let("v", "numbers", f"FLATTEN(LIST_TRANSFORM({chunks}, LAMBDA c: [{sums}]))")
-    starts = f"{coarser}(LIST_SELECT(within, RANGE(8, LEN(within) + 1, 8)))"
-    shifted = "LIST_TRANSFORM(within, LAMBDA x, i: x + starts[(i + 7) // 8])"
-    body = let("within", within, f"LIST_PREPEND(0e0, {let('starts', starts, shifted)})")
-    return "numbers", body
-
-
-def _each(value: str) -> str:
-    return f"LIST_TRANSFORM(entries, LAMBDA r: {value})"
-
-
-def _ties(tiebreak: str) -> str:
-    return _each("ROW(r['key'], r['tiebreak'])" if tiebreak else "r['key']")
-
-
-_START, _END = "ends[b]", "ends[b + 1]"
-_BLOCK = (
-    f"'key': entries[{_END}]['key'], "
-    f"'above': CAST({_START} AS DOUBLE), 'through': CAST({_END} AS DOUBLE)"
-)
-
-
-def _blocks(sums: int, tiebreak: str) -> tuple[str, str]:
-    numbers = range(1, sums + 1)
-    fields = "".join(
-        f", 'above_{i}': sum_{i}[{_START} + 1], 'through_{i}': sum_{i}[{_END} + 1]" for i in numbers
-    )
-    wanted = "RANGE(1, LEN(ends))"
-    if sums:
-        adds = f"sum_1[{_END} + 1] > sum_1[{_START} + 1]"
-        wanted = f"LIST_FILTER({wanted}, LAMBDA b: NOT sparse OR {adds} OR b = LEN(ends) - 1)"
-    body = f"LIST_TRANSFORM({wanted}, LAMBDA b: {{{_BLOCK}{fields}}})"
-    for i in numbers:
-        values = _each(f"CAST(r['sum_{i}'] AS DOUBLE)")
-        body = let(f"sum_{i}", f"dfmetrics_cumsum({values})", body)
-    body = let("entries", "sorted_entries", let("ends", f"dfmetrics_ends({_ties(tiebreak)})", body))
-    return "sorted_entries, sparse", body
-
-
-def _counted_blocks(tiebreak: str) -> tuple[str, str]:
-    """A running count needs no sum: it is where a tie ends among the marked entries alone."""
-    wanted = (
-        f"LIST_FILTER(RANGE(1, LEN(ends)), LAMBDA b: marked[{_START} + 1] OR b = LEN(ends) - 1)"
-    )
-    counts = (
-        "'above_1': CAST(own[i] AS DOUBLE), "
-        "'through_1': CAST(COALESCE(own[i + 1], own[i]) AS DOUBLE)"
-    )
-    body = f"LIST_TRANSFORM({wanted}, LAMBDA b, i: {{{_BLOCK}, {counts}}})"
-    for name, value in (
-        ("own", "dfmetrics_ends(LIST_WHERE(ties, marked))"),
-        ("ends", "dfmetrics_ends(ties)"),
-        ("marked", _each("CAST(r['sum_1'] AS BOOLEAN)")),
-        ("ties", _ties(tiebreak)),
-        ("entries", "sorted_entries"),
-    ):
-        body = let(name, value, body)
-    return "sorted_entries", body
 
 
 def _tally(value: str) -> str:
@@ -171,59 +103,6 @@ _PIECES: dict[Piece, Helper] = {
 }
 _PHRASES = [each for each in vars(labels).values() if isinstance(each, Phrase)]
 _LISTS: dict[str, tuple[str, str, str]] = {
-    "dfmetrics_cumsum_64": (
-        "Running sums from 0, by doubling steps.",
-        "numbers",
-        let(
-            "v",
-            "LIST_PREPEND(0e0, numbers)",
-            """LIST_REDUCE(LIST_TRANSFORM(RANGE(CAST(CEIL(LOG2(LEN(v))) AS BIGINT)),
-            LAMBDA n: [POWER(2, n)]), LAMBDA sums, step: LIST_TRANSFORM(sums, LAMBDA x, i:
-            CASE WHEN i > step[1] THEN x + sums[i - CAST(step[1] AS BIGINT)] ELSE x END), v)""",
-        ),
-    ),
-    "dfmetrics_cumsum_8": ("Running sums from 0, of chunks.", *_cumsum("dfmetrics_cumsum_64")),
-    "dfmetrics_cumsum": (
-        "Running sums from 0. The last may repeat.",
-        *_cumsum("dfmetrics_cumsum_8"),
-    ),
-    "dfmetrics_ends": (
-        "0, and the place at which each run of equal values ends.",
-        "sorted_values",
-        let(
-            "v",
-            "sorted_values",
-            """LIST_FILTER(RANGE(LEN(v) + 1),
-            LAMBDA i: i = 0 OR i = LEN(v) OR v[i] IS DISTINCT FROM v[i + 1])""",
-        ),
-    ),
-    **{
-        f"dfmetrics_blocks_{sums}{tiebreak}": (
-            f"The ties of a sorted list, with {sums} running sums before and after each. "
-            "If sparse, only those that add to the first sum, and the last.",
-            *_blocks(sums, tiebreak),
-        )
-        for sums in range(3)
-        for tiebreak in ("", "_by_tiebreak")
-    },
-    **{
-        f"dfmetrics_blocks_counted{tiebreak}": (
-            "The ties of a sorted list that start with a marked entry, and the last, "
-            "with the count of such entries before and after each.",
-            *_counted_blocks(tiebreak),
-        )
-        for tiebreak in ("", "_by_tiebreak")
-    },
-    "dfmetrics_leaders": (
-        "Aggregates the entries whose key is among the k highest, or ties with one, in order.",
-        "entry, key, used, k",
-        let(
-            "g",
-            f"""{{'entries': LIST(entry) FILTER (WHERE used), 'lowest': (MAX(key,
-            CAST(LEAST(GREATEST(k, 1), {SHALLOW}) AS BIGINT)) FILTER (WHERE used))[-1]}}""",
-            list_sort("LIST_FILTER(g['entries'], LAMBDA r: r['key'] >= g['lowest'])", "DESC"),
-        ),
-    ),
     "dfmetrics_runs": (
         "A sorted list cut into its runs of equal keys.",
         "sorted_entries",
@@ -300,7 +179,7 @@ HELPERS = {
     **{f"dfmetrics_{piece.name.lower()}": helper for piece, helper in _PIECES.items()},
     **{f"dfmetrics_{phrase.expand.__name__}": _phrase(phrase) for phrase in _PHRASES},
     **_GUARDS,
-    **{name: Helper(*fields) for name, fields in _LISTS.items()},
+    **{name: Helper(*fields) for name, fields in (ORDER_HELPERS | _LISTS).items()},
 }
 # Templates that call the helpers.
 CALLS = {

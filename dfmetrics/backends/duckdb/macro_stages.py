@@ -157,11 +157,12 @@ class _Gathering:
             return self._for_each_item()
         rows, order = self.rows, self.order
         needed = {present(column) for column in outermost(Column, order.key)}
-        if needed <= set(conjuncts(order.rows.kept)):
+        has_keys = needed <= set(conjuncts(order.rows.kept))
+        if has_keys and self.counted:
+            return self._packed()
+        if has_keys:
             entry = self.entry(rows)
-            keys = [order.key, *[_smallest(x) for x in self.sums.values()] * self.counted]
-            by = ", ".join(f"{rows(key)} DESC" for key in keys)
-            listed = f"LIST({entry} ORDER BY {by}) {self.kept}"
+            listed = f"LIST({entry} ORDER BY {rows(order.key)} DESC) {self.kept}"
         else:
             # Keys may be NULL in rankings. Their many short lists sort faster once gathered.
             entry = self.entry(rows, keyed=True)
@@ -172,6 +173,15 @@ class _Gathering:
             listed = f"CASE WHEN {rows(k):5} <= {SHALLOW} THEN {top} ELSE {listed} END"
         blocks = self.blocks(rows.shared("order", listed))
         return let("blocks", blocks, _OrderPrinter(order, self.sums)(self.term))
+
+    def _packed(self) -> str:
+        """A key and a mark fit in one integer."""
+        assert not self.order.tiebreaks
+        (mark,), order = map(_smallest, self.sums.values()), self.order
+        arguments = ", ".join(map(self.rows, (order.key, mark, order.rows.kept)))
+        packed = self.rows.shared("order", f"dfmetrics_packed({arguments})")
+        scope = _OrderPrinter(order, self.sums, key="dfmetrics_unpacked(b['key'])")
+        return let("blocks", f"dfmetrics_blocks_packed({packed})", scope(self.term))
 
     def _for_each_item(self) -> str:
         """Each place in the lists has its own order, and the aggregates span them all."""
@@ -207,13 +217,15 @@ def _smallest(summed: Term) -> Term:
 class _OrderPrinter(HelpedPrinter):
     """Prints a term over `blocks`."""
 
-    def __init__(self, order: Order, sums: dict[str, Term], block: str = "b") -> None:
-        known = {order.current: "b['key']", order.rank: "rank"}
+    def __init__(
+        self, order: Order, sums: dict[str, Term], block: str = "b", key: str = "b['key']"
+    ) -> None:
+        known = {order.current: key, order.rank: "rank"}
         for name, summed in (sums | {"sum": ONE}).items():
             known[order.above(summed)] = f"{block}['{name.replace('sum', 'above')}']"
             known[order.through(summed)] = f"{block}['{name.replace('sum', 'through')}']"
         super().__init__(known)
-        self.order, self.sums = order, sums
+        self.order, self.sums, self.key = order, sums, key
 
     def print(self, term: Term) -> str:
         match term:
@@ -227,7 +239,7 @@ class _OrderPrinter(HelpedPrinter):
         # A constant of the group is computed before the loop over blocks, not in it.
         nested = outermost(Aggregate, term.where, term.value)
         constants = [each for each in nested if self._totalled(each) is None]
-        inner = _OrderPrinter(self.order, self.sums)
+        inner = _OrderPrinter(self.order, self.sums, key=self.key)
         inner.known |= HelpedPrinter({a: f"peak[{i}]" for i, a in enumerate(constants, 1)}).known
         text = _reduce(term.how, inner.values(term))
         return let("peak", f"[{', '.join(map(self, constants))}]", text) if constants else text
