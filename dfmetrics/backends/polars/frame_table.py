@@ -13,8 +13,10 @@ from dfmetrics.backends.polars.dtypes import Float
 from dfmetrics.backends.polars.groups import GroupLowering
 from dfmetrics.backends.polars.spellings import packed
 from dfmetrics.ir.functions import struct
+from dfmetrics.ir.nodes import everywhere
 from dfmetrics.ir.orders import is_count
-from dfmetrics.ir.terms import TRUE, Term
+from dfmetrics.ir.stages import Order
+from dfmetrics.ir.terms import NULL, TRUE, Term
 from dfmetrics.passes.switch import SWITCHED_OFF
 from dfmetrics.plan.names import Names
 from dfmetrics.plan.table import UNMARKED, Frame, Lag, Marks, Table, WindowColumn
@@ -121,7 +123,8 @@ class FrameTable(Table):
         self, keys: Sequence[str], aggregates: Mapping[str, Term]
     ) -> FrameTable | None:
         together = struct(**aggregates)
-        if passes.searchable_class(together) is None:
+        has_lists = any(order.each is not NULL for order in everywhere(Order, together))
+        if passes.searchable_class(together) is None and not has_lists:
             return None
         grouped = self._group(keys, {"together": together})
         return self._next(grouped.frame.unnest("together"), *keys, *aggregates)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
 import polars as pl
@@ -13,27 +12,26 @@ from dfmetrics.backends.polars.lowering import ListLowering, Lowering
 from dfmetrics.backends.polars.spellings import field, flat, item, packed
 from dfmetrics.ir import terms
 from dfmetrics.ir.functions import indicator, when
-from dfmetrics.ir.nodes import everywhere, outermost
+from dfmetrics.ir.nodes import everywhere
 from dfmetrics.ir.orders import (
     SHALLOW,
     Filter,
     block_parts,
     per_rank,
-    row_parts,
     summed_terms,
     windows,
 )
 from dfmetrics.ir.stages import Aggregate, Order, Ranked, Span, Window
-from dfmetrics.ir.terms import INDEX, ITEM, NULL, ONE, Term
+from dfmetrics.ir.terms import NULL, ONE, Term
 
 _ENDS: tuple[Literal["min", "max"], ...] = ("min", "max")
 
 
 def by_sorting(rows: Lowering, order: Order, term: Term) -> pl.Expr:
     sums = {f"sum_{i}": summed for i, summed in enumerate(summed_terms(term))}
-    shared = ({} if order.each is NULL else {"part": INDEX}) | {"key": order.key}
-    keys = shared | {f"tiebreak_{i}": each for i, each in enumerate(order.tiebreaks)}
-    listed = _gather(rows, keys | sums, order)
+    keys = {"key": order.key} | {f"tiebreak_{i}": each for i, each in enumerate(order.tiebreaks)}
+    entries = packed({name: rows(each) for name, each in (keys | sums).items()})
+    listed = entries.filter(rows(order.rows.kept)).implode()
 
     cutoff = passes.shared_cutoff(term)
     if isinstance(cutoff, terms.Literal) and cutoff.value <= SHALLOW:
@@ -43,29 +41,30 @@ def by_sorting(rows: Lowering, order: Order, term: Term) -> pl.Expr:
     sort_key = by[0] if len(by) == 1 else pl.struct(by)
     listed = listed.list.eval(item.sort_by(sort_key, descending=True, nulls_last=True))
 
-    def in_part(window: pl.Expr) -> pl.Expr:
-        return window if order.each is NULL else window.over(field("part"))
-
-    ends = pl.any_horizontal(
-        x.ne_missing(x.shift(-1, fill_value=math.nan if name == "key" else None))
-        for name, x in zip(keys, by, strict=True)
-    )
-    running = {name: in_part(field(name).cum_sum()) for name in sums}
-    running["rows"] = in_part(field("key").is_null().cum_count()).cast(Float)
-    blocks = listed.list.eval(packed({n: field(n) for n in shared} | running).filter(ends))
-    before = {f"before_{name}": in_part(field(name).shift(fill_value=0.0)) for name in running}
-    blocks = blocks.list.eval(packed({n: field(n) for n in (*shared, *running)} | before))
+    place = flat(pl.int_ranges(1, item.len().cast(pl.Int64) + 1))
+    running = {name: field(name).cum_sum() for name in sums} | {"rows": place.cast(Float)}
+    ends = pl.any_horizontal(place == item.len(), *(x.ne_missing(_following(x)) for x in by))
+    blocks = listed.list.eval(packed({"key": field("key")} | running).filter(ends))
+    before = {f"before_{name}": _preceding(field(name)) for name in running}
+    blocks = blocks.list.eval(packed({name: field(name) for name in ("key", *running)} | before))
 
     known = {order.current: field("key")}
     for name, summed in (sums | {"rows": ONE}).items():
-        through, above = field(name), field(f"before_{name}")
-        known[order.through(summed)], known[order.above(summed)] = through, above
-        known[order.share(summed)] = through - above
-    scope = _BlockLowering(known, order)
-    for total in outermost(Aggregate, term):
-        for nested in outermost(Aggregate, total.value, total.where):
-            scope.known[nested] = in_part(scope.aggregate(nested))
-    return blocks.list.agg(scope(term))
+        end, start = field(name), field(f"before_{name}")
+        known[order.through(summed)], known[order.above(summed)] = end, start
+        known[order.share(summed)] = end - start
+    return blocks.list.agg(_BlockLowering(known, order)(term))
+
+
+# Polars shifts each group's list by itself, but concatenates all lists at once, ten times faster.
+def _following(x: pl.Expr) -> pl.Expr:
+    """The next element of the list. The last is its own."""
+    return flat(pl.concat_list(x.slice(1).implode(), x.tail(1).implode()))
+
+
+def _preceding(x: pl.Expr) -> pl.Expr:
+    """The number before, or 0."""
+    return flat(pl.concat_list(pl.lit(0.0), x.implode())).head(x.len())
 
 
 def by_search(rows: Lowering, order: Order, term: Term, y: Term) -> pl.Expr:
@@ -113,21 +112,6 @@ def by_ranking(rows: Lowering, stage: Ranked, term: Term) -> pl.Expr:
     )
     known = {stage.place(stage.first): field("first"), stage.place(stage.second): field("second")}
     return places.list.agg(ListLowering(known | ({} if weight is ONE else {weight: w}))(term))
-
-
-def _gather(rows: Lowering, fields: dict[str, Term], order: Order) -> pl.Expr:
-    """The group's used rows as one list of structs, with one struct per element of `each`."""
-    kept = rows(order.rows.kept)
-    if order.each is NULL:
-        return packed({name: rows(term) for name, term in fields.items()}).filter(kept).implode()
-    inputs = {f"input_{i}": term for i, term in enumerate(row_parts(*fields.values()))}
-    values = {name: rows(term) for name, term in inputs.items()}
-    listed = packed({"items": rows(order.each)} | values).filter(kept).implode()
-    size = field("items").list.len()
-    known = {term: flat(field(name).repeat_by(size)) for name, term in inputs.items()}
-    known |= {ITEM: flat(field("items")), INDEX: flat(pl.int_ranges(1, size + 1)).cast(Float)}
-    inner = Lowering(known)
-    return listed.list.eval(packed({name: inner(term) for name, term in fields.items()}))
 
 
 class _BlockLowering(ListLowering):
