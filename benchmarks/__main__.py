@@ -17,6 +17,7 @@ from benchmarks import (
     intervals,
     memory,
     over_time,
+    sorts,
     spark,
     speed,
     startup,
@@ -27,7 +28,8 @@ from benchmarks.markdown import FAULTS
 SUITES = {
     suite.__name__: suite
     for suite in (
-        *(speed.grid, speed.shapes, speed.catalogue, speed.vectors, speed.reports, inputs.inputs),
+        *(speed.grid, speed.shapes, sorts.sorts, speed.catalogue, speed.vectors, speed.reports),
+        inputs.inputs,
         *(intervals.intervals, over_time.over_time, drift.drift, failures.failures),
         *(memory.memory, growth.growth, startup.startup, spark.spark),
     )

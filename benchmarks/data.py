@@ -41,11 +41,12 @@ def forecasts(rng, rows):
     return columns | {"lower": p * 0.8, "upper": p * 1.2}
 
 
-def binary(rng, rows, positives=0.3, decimals=None):
+def binary(rng, rows, positives=0.3, decimals=None, logits=False):
     y = (rng.random(rows) < positives).astype(np.int64)
     score = 1 / (1 + np.exp(1 - 1.5 * y - rng.standard_normal(rows)))
     score = score if decimals is None else score.round(decimals)
-    return {"y_true": y, "y_pred": (score >= 0.5).astype(np.int64), "y_score": score}
+    shown = np.log(score / (1 - score)) if logits else score
+    return {"y_true": y, "y_pred": (score >= 0.5).astype(np.int64), "y_score": shown}
 
 
 def labels(rng, rows, classes=10):

@@ -225,7 +225,11 @@ NUMPY = {
     ),
 }
 
-CLICKHOUSE = {"roc_auc": "arrayROCAUC", "average_precision": "arrayAUCPR"}
+CLICKHOUSE = {
+    "roc_auc": "arrayROCAUC(groupArray(y_score), groupArray(y_true))",
+    "average_precision": "arrayAUCPR(groupArray(y_score), groupArray(y_true))",
+    "ks_statistic": "kolmogorovSmirnovTest('two-sided', 'asymptotic')(y_score, y_true).1",
+}
 DUCKDB = {
     "euclidean_distance": "array_distance",
     "dot_product": "array_inner_product",

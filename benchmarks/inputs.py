@@ -119,6 +119,21 @@ def equal_bins(rows):
     )
 
 
+def listed_classes(rows):
+    names = pl.Series([f"class {i}" for i in range(2000)])
+    frame = data.generate(data.labels, rows // 20, classes=len(names))
+    frame = pl.DataFrame({column.name: names.gather(column) for column in frame})
+    request, labels = {name: name for name in frame.columns}, names.to_list()
+    y, p = (column.to_numpy().astype(str) for column in frame)
+    return Task(
+        [frame],
+        lambda table: dm.evaluate(table, "macro_f1", labels=labels, **request),
+        ["macro_f1"],
+        "scikit-learn",
+        Job(lambda: [sk.f1_score(y, p, labels=labels, average="macro")]),
+    )
+
+
 def graded_lists(rows):
     doc, judged = pl.col("doc"), pl.col("relevance") > 0
     queries = data.generate(data.ranking, rows).group_by(data.KEY)
@@ -155,6 +170,7 @@ TASKS = {
     "roc_auc up to a false positive rate": partial_auc,
     "calibration bins of equal count": equal_bins,
     "list_ndcg@10 with grades": graded_lists,
+    "macro F1 with 2,000 `labels`, on a twentieth of the rows": listed_classes,
 }
 
 

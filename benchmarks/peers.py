@@ -102,8 +102,7 @@ def _session():
 
 
 def _clickhouse(data, pairs):
-    ((call, function),) = pairs
-    session = _session()
+    call, session = pairs[0][0], _session()
     # ClickHouse finds this variable by its name.
     source = data.frame.select(*data.by, *call.columns).to_arrow()
     columns = (n if data.has_nulls else f"assumeNotNull({n}) AS {n}" for n in source.column_names)
@@ -111,7 +110,7 @@ def _clickhouse(data, pairs):
     session.query(
         f"CREATE TABLE t ENGINE = Memory AS SELECT {', '.join(columns)} FROM Python(source)"
     )
-    items = [*data.by, f"{function}(groupArray(y_score), groupArray(y_true))"]
+    items = [*data.by, *(function for _, function in pairs)]
     sql = f"SELECT {', '.join(items)} FROM t"
     sql += " WHERE y_true IS NOT NULL AND y_score IS NOT NULL" * data.has_nulls
     sql += f" GROUP BY {KEY}" * bool(data.by)

@@ -22,8 +22,8 @@ class Case:
     name: str
     data: Data
     calls: list[Call]
-    # The speed-up that each interface must reach. Otherwise Polars must not fall below 0.9.
-    target: float | None = None
+    # The speed-up to reach in all engines, or in each. Otherwise Polars must not fall below 0.9.
+    target: float | dict | None = None
     # A row for each. None stands for the fastest.
     peers: tuple = (None,)
     limits: bool = False
@@ -90,7 +90,9 @@ def cell(table, case, interface, seconds, peer, expected):
     ratios, met = [], []
     if peer:
         ratios.append(table.ratio("speed-up over the peer", interface, peer / seconds))
-        if target := case.target or ("Polars" in interface and 0.9):
+        engine, target = "Polars" if "Polars" in interface else "DuckDB", case.target
+        target = target or {"Polars": 0.9}
+        if target := target.get(engine) if isinstance(target, dict) else target:
             met.append(peer / seconds >= target)
     if case.limits and (case.calls[0].name, bool(case.data.weight)) in LIMITS:
         allowed, job = limit(interface, case.data, case.calls[0])

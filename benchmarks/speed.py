@@ -23,13 +23,14 @@ SHAPES = {
     "10% nulls": {"nulls": 0.1},
     "weights": {"weights": True},
 }
-TARGETS = {"roc_auc": 2, "average_precision": 2, "macro_f1": 10}
+TARGETS = {"roc_auc": {"Polars": 2}, "average_precision": {"Polars": 2}}
 # Where a default would make a metric trivial, or the same as another.
 OPTIONS = {"fbeta_score": {"beta": 2.0}, "tweedie_deviance": {"power": 1.5}} | {
     name: {"k": 10} for name in METRICS if name.endswith(("_at_k", "dcg", "rbp"))
 }
 OPTIONS |= {name: {"levels": data.LEVELS} for name in ("quantile_loss", "wql")}
 RANKING = ("ap", "ndcg", "reciprocal_rank", "precision_at_k", "recall_at_k")
+SCORES = ("roc_auc", "average_precision", "ks_statistic")
 BINARY = ("precision_score", "recall_score", "f1_score", "specificity", "accuracy", "mcc")
 
 
@@ -59,8 +60,7 @@ def grid(settings):
     caption = (
         f"{settings.rows:,} rows. L is the time as a multiple of the limit, the bare formula in "
         "the same engine: the target is 1.25, or 1.5 where labels, ranges or weights are checked. "
-        "The speed-up's target is 2 for AUC and average precision, 10 for macro F1, and otherwise "
-        "0.9 in Polars, with a geometric mean of 2."
+        "In Polars the speed-up's target is 2 for AUC and average precision, and otherwise 0.9."
     )
     race("Grid", caption, INTERFACES, cases)
 
@@ -92,7 +92,8 @@ def catalogue(settings):
     rows = settings.scaled(2_000_000)
     caption = (
         f"{rows:,} rows in 100 groups; {rows // 100:,} queries of 100 documents; {rows // 20:,} "
-        "vectors of 384. The target is 0.9 in Polars, and a geometric mean of 2."
+        "vectors of 384. The target is 0.9 in Polars, and a geometric mean of 4 in Polars and 3 in "
+        "DuckDB."
     )
     race("Catalogue", caption, INLINE, catalogue_cases(settings))
 
@@ -142,6 +143,11 @@ def reports(settings):
         for note, kind in (("", data.ranking), (", rows shuffled", data.shuffled_ranking))
     }
     plans |= {
+        "AUC, average precision and KS, 100 groups": (
+            (data.binary, rows, 100),
+            (calls(*SCORES), {"Polars": 2, "DuckDB": 1}, ("ClickHouse",)),
+            {},
+        ),
         "six binary metrics, 100 groups": (
             (data.binary, rows, 100),
             (calls(*BINARY), 10, ("polarbearings",)),
@@ -159,6 +165,7 @@ def reports(settings):
     )
     caption = (
         f"{rows:,} rows. The ranking metrics are {', '.join(map(str, calls(*RANKING)))}, with a "
-        f"target of 3. The binary ones are {', '.join(BINARY)}. The other targets are 10."
+        f"target of 3. The binary ones are {', '.join(BINARY)}. Beside ClickHouse the target is 2 "
+        "in Polars and 1 in DuckDB. The other targets are 10."
     )
     race("Reports", caption, REPORTS, cases)

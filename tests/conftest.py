@@ -1,4 +1,5 @@
 import gc
+import re
 from pathlib import Path
 
 import duckdb
@@ -6,6 +7,7 @@ import pytest
 
 import dfmetrics as dm
 from tests.engines import ENGINES, LIVE, LOCAL, WAREHOUSES, Live
+from tests.repetitions import is_repetition
 
 ROOT = Path(__file__).parents[1]
 # Plans are many small objects, and the libraries' own are many more to search each time.
@@ -26,6 +28,21 @@ def start():
     yield engine
     for each in running.values():
         each.resources.close()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the slow repetitions")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if not config.option.thorough:
+        config.hook.pytest_deselected(items=[x for x in items if is_repetition(x.nodeid)])
+        items[:] = [x for x in items if not is_repetition(x.nodeid)]
+    for item in items:
+        # One process starts each of these engines, which is slow.
+        if engine := re.search("spark|bigquery", item.name):
+            item.add_marker(pytest.mark.xdist_group(engine[0]))
 
 
 def named(engines):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import TYPE_CHECKING
 
-from dfmetrics.cli.engine import literal
+from dfmetrics.backends.duckdb.quoting import literal
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation

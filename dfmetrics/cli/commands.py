@@ -11,9 +11,10 @@ from typer import Argument, Option, Typer
 
 import dfmetrics as dm
 from dfmetrics.api.to_sql import DialectName
+from dfmetrics.backends.duckdb.quoting import literal
 from dfmetrics.cli import columns
 from dfmetrics.cli.delivery import Delivery, print_bytes
-from dfmetrics.cli.engine import connect, literal
+from dfmetrics.cli.engine import connect
 from dfmetrics.cli.opening import find_inputs
 from dfmetrics.cli.options import (
     Adjust,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from dfmetrics.cli.engine import literal
+from dfmetrics.backends.duckdb.quoting import literal
 from dfmetrics.cli.locations import File
 from dfmetrics.cli.names import folded
 

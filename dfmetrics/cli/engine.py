@@ -16,14 +16,6 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 1.0
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
 @contextmanager
 def connect(database: Path | None = None) -> Iterator[DuckDBPyConnection]:
     """A connection to a file, read-only, or else to memory."""

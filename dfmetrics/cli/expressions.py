@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import sqlglot
 from sqlglot import exp
 
+from dfmetrics.backends.duckdb.quoting import identifier
 from dfmetrics.cli.cells import NUMBERS, TIMES, Notation, Spelling, matches, unmarked
 from dfmetrics.cli.columns import is_text
-from dfmetrics.cli.engine import identifier
 from dfmetrics.cli.names import is_among
 
 if TYPE_CHECKING:

@@ -11,11 +11,12 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from dfmetrics.api.file_kinds import FileKind, kind_of
+from dfmetrics.backends.duckdb.quoting import identifier
 from dfmetrics.cli import readers
 from dfmetrics.cli.cells import Notation
 from dfmetrics.cli.columns import Kind
 from dfmetrics.cli.csv_files import Layout, layout_of, tidied
-from dfmetrics.cli.engine import connect, identifier
+from dfmetrics.cli.engine import connect
 from dfmetrics.cli.locations import File, locate
 from dfmetrics.cli.names import find, folded, is_among
 from dfmetrics.cli.options import Input, defined_columns
@@ -61,15 +62,9 @@ class Files:
         self, kinds: Mapping[str, Kind], groups: Sequence[str]
     ) -> Iterator[tuple[DuckDBPyConnection, DuckDBPyRelation]]:
         """The same, with the relation's connection."""
-        from dfmetrics.cli.expressions import Condition, Expression
-
         options = self.options
         notation = Notation(options.null or [], options.decimal, options.thousands)
-        where = None if options.where is None else Condition(options.where)
-        defined = {
-            folded(name): Expression(sql)
-            for name, sql in defined_columns(options.definitions).items()
-        }
+        where, defined = _given_sql(options)
         computed = {name: defined[folded(name)] for name in kinds if folded(name) in defined}
         files = [file.unpacked(self.scratch) for file in _needed(self.found, where, notation)]
         # Spark and Hive leave empty parts.
@@ -80,6 +75,17 @@ class Files:
         with connect(files[0].path if kind == "DuckDB" else None) as con:
             reading = _Reading(con, options, notation, where, computed, kinds, groups)
             yield con, reading.read(files, kind, self.scratch)
+
+
+def _given_sql(options: Input) -> tuple[Condition | None, dict[str, Expression]]:
+    """--where, and each --column by its name. Without them, the parser is not loaded."""
+    if options.where is None and not options.definitions:
+        return None, {}
+    from dfmetrics.cli.expressions import Condition, Expression
+
+    where = None if options.where is None else Condition(options.where)
+    columns = defined_columns(options.definitions)
+    return where, {folded(name): Expression(sql) for name, sql in columns.items()}
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from dfmetrics.backends.duckdb.quoting import identifier, literal
 from dfmetrics.cli.csv_files import Layout
-from dfmetrics.cli.engine import identifier, literal
 from dfmetrics.cli.locations import File
 from dfmetrics.cli.names import find
 

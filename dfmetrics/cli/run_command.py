@@ -6,10 +6,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import dfmetrics as dm
+from dfmetrics.backends.duckdb.quoting import identifier
 from dfmetrics.cli.columns import Kind
 from dfmetrics.cli.commands import app
 from dfmetrics.cli.delivery import Delivery
-from dfmetrics.cli.engine import connect, identifier
+from dfmetrics.cli.engine import connect
 from dfmetrics.cli.files import find_files
 from dfmetrics.cli.options import (
     Adjust,

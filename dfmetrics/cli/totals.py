@@ -7,9 +7,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from dfmetrics.backends.duckdb.quoting import identifier, literal
 from dfmetrics.cli.cells import Notation
 from dfmetrics.cli.csv_files import WINDOW_BYTES, Layout, split
-from dfmetrics.cli.engine import identifier, literal
 from dfmetrics.cli.locations import File
 from dfmetrics.cli.names import is_among
 from dfmetrics.cli.readers import path_list

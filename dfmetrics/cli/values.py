@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from dfmetrics.backends.duckdb.quoting import identifier
 from dfmetrics.cli.cells import (
     BRACKETED,
     DOUBLES,
@@ -17,7 +18,6 @@ from dfmetrics.cli.cells import (
     unmarked,
 )
 from dfmetrics.cli.columns import Kind, is_text
-from dfmetrics.cli.engine import identifier
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation

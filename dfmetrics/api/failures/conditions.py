@@ -18,7 +18,7 @@ _POLARS = Dialect("duckdb", {Op.IS_NAN: "({0} = CAST('NaN' AS DOUBLE))"})
 
 def as_sql(source: Source, test: Term) -> str:
     """It is printed from the very term that chose the slice's rows."""
-    # These load sqlglot, which `import dfmetrics` must not wait for.
+    # `import dfmetrics` must not wait for these.
     from dfmetrics.backends.sql.named import NamedSource
     from dfmetrics.backends.sql.printer import Printer, identifier
 

@@ -6,9 +6,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import sqlglot
-from sqlglot import exp
-
 from dfmetrics.backends.source import Source
 from dfmetrics.backends.sql.lineage import Lineage
 from dfmetrics.backends.sql.printer import identifier
@@ -25,6 +22,10 @@ def from_clause(table: object, dialect: Dialect) -> str:
         query = table.text.strip().removesuffix(";")
         # dbt turns a lone {{ ref(...) }} into a name.
         return query if re.fullmatch(r"\{\{[^{}]*}}", query) else _bracketed(query)
+    # A DuckDB relation needs no parser, which is slow to load.
+    import sqlglot
+    from sqlglot import exp
+
     try:
         parsed = (
             sqlglot.parse_one(table, read=dialect.name, into=exp.Table)

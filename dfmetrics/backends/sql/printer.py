@@ -7,9 +7,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
-from sqlglot import exp
-
 from dfmetrics import passes
+from dfmetrics.backends.duckdb import quoting
 from dfmetrics.backends.sql.templates import ATOM, PRECEDENCE, Dialect, Form, Piece
 from dfmetrics.ir.analysis import is_call, unchained
 from dfmetrics.ir.closed import closed
@@ -62,7 +61,19 @@ def identifier(name: str, dialect: Dialect) -> str:
         raise ValueError(
             f"dfmetrics: {dialect.name} reads ${{ in {name!r} as a variable; rename it"
         )
+    if dialect.name == "duckdb":
+        return quoting.identifier(name)
+    from sqlglot import exp
+
     return exp.to_identifier(name, quoted=True).sql(dialect.name)
+
+
+def _string(text: str, dialect: Dialect) -> str:
+    if dialect.name == "duckdb":
+        return quoting.literal(text)
+    from sqlglot import exp
+
+    return exp.Literal.string(text).sql(dialect.name)
 
 
 def first_message(misuses: Sequence[Misuse]) -> Term:
@@ -201,7 +212,7 @@ class Printer:
     def string(self, value: str) -> str:
         # Every second piece is a character to spell by its code.
         pieces = [
-            f"CHR({ord(piece)})" if place % 2 else exp.Literal.string(piece).sql(self.dialect.name)
+            f"CHR({ord(piece)})" if place % 2 else _string(piece, self.dialect)
             for place, piece in enumerate(re.split(f"({self.dialect.spelt_by_code})", value))
             if piece or not value
         ]
