@@ -7,7 +7,7 @@ import pytest
 
 import dfmetrics as dm
 from tests.engines import ENGINES, LIVE, LOCAL, WAREHOUSES, Live
-from tests.repetitions import is_repetition
+from tests.tiers import is_left_out
 
 ROOT = Path(__file__).parents[1]
 # Plans are many small objects, and the libraries' own are many more to search each time.
@@ -31,14 +31,16 @@ def start():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="also run the slow repetitions")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests, as CI does")
+    parser.addoption("--thorough", action="store_true", help="run every test")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    if not config.option.thorough:
-        config.hook.pytest_deselected(items=[x for x in items if is_repetition(x.nodeid)])
-        items[:] = [x for x in items if not is_repetition(x.nodeid)]
+    depth = {"slow": config.option.slow, "thorough": config.option.thorough}
+    left_out = {item for item in items if is_left_out(item.nodeid, **depth)}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
     for item in items:
         # One process starts each of these engines, which is slow.
         if engine := re.search("spark|bigquery", item.name):

@@ -62,11 +62,7 @@ def assert_same(found, wanted):
     assert_frame_equal(found, wanted, check_dtypes=False, rel_tol=1e-6, abs_tol=1e-7)
 
 
-# These have the plans of others, with other values.
-REPEATS = ("signed", "signed-weight", "named", "words", "words-weight", "listed", "labelled")
-
-
-@pytest.mark.parametrize("sample", [s for s in PLANNED if str(s) not in REPEATS], ids=str)
+@pytest.mark.parametrize("sample", PLANNED, ids=str)
 def test_every_interval_and_test_is_pythons(macros, sample):
     frame = sample.frame.filter(~pl.col("g").str.contains("random [1-9]$"))
     calls = {

@@ -76,7 +76,7 @@ class RelationSource(NamedSource):
         sample = f"USING SAMPLE RESERVOIR({SAMPLE_ROWS} ROWS) REPEATABLE (0)"
         query = f"SELECT {counts} FROM ({self.input_query()}) {sample}"
         counted: Any = self.relation.query(self.table, query)
-        return dict(zip(columns, counted.fetchone(), strict=True))
+        return dict(zip(columns, counted.fetchall()[0], strict=True))
 
     @cached_property
     def _is_repeatable(self) -> bool:
