@@ -44,9 +44,9 @@ WAYS = {
 
 def sorts(settings):
     caption = (
-        f"AUC on {settings.rows:,} rows. In brackets is the multiple of the limit. For the macro that "
-        "is `list(s ORDER BY s)`, with a target of 2. For `evaluate` it is one `ORDER BY g, s, y`, "
-        "with a target of 1.5."
+        f"AUC on {settings.rows:,} rows. In brackets is the multiple of the limit. For the macro "
+        "that is `list(s ORDER BY s)`, with a target of 2. For `evaluate` it is one "
+        "`ORDER BY g, s, y`, with a target of 1.5."
     )
     cases = {in_groups(groups): (groups, {}) for groups in settings.groups}
     cases |= {f"100 groups, {title}": (100, shape) for title, shape in SHAPES.items()}

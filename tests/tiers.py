@@ -30,7 +30,10 @@ REPETITIONS = [
     # These samples have the plans of others, with other values.
     r"(test_duckdb_settings.py::test_laws|rolls_up_to_evaluate).*(named|words|labelled|signed-w)",
     r"_is_pythons\[(signed|named|words|listed|labelled|numbers]|classes])",
-    r"test_laws\[(postgres|clickhouse)-live-\w+]",
+    r"test_laws\[(polars-streaming|postgres-live|clickhouse-live)-\w+]",
+    r"test_(cases|misuse|types|intervals|define|warehouse_settings)\.py.*(postgres|clickhouse)-live",
+    r"test_runs.py::test_published_figures\[relation|_with_a_bootstrap\[duckdb",
+    r"test_every_kind_of_metric\[(30 rows in|2% positives, 6|negatives|.serial.: 200 steps of 3)",
     r"test_hundreds_of_models|test_coverage_and_false_alarms.*clusters",
 ]
 
