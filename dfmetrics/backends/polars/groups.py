@@ -80,5 +80,5 @@ class GroupLowering(Lowering):
         of_place = scope(substitute(struct(**totals), columns | plain))
         places = listed.list.eval(of_place.over(scope(columns[INDEX]), mapping_strategy="explode"))
         across = {each: ALL_ROWS.aggregate(each.how, Column(name)) for name, each in totals.items()}
-        known = {Column(name): field(name) for name in totals}
+        known: dict[Term, pl.Expr] = {Column(name): field(name) for name in totals}
         return places.list.agg(ListLowering(known)(substitute(term, across)))
