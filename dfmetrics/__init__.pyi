@@ -265,19 +265,16 @@ def macro_precision(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str
     """Mean of each class's precision, `hits / predicted`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
 def macro_recall(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, labels: Sequence[str | int | bool] | None = None) -> pl.Expr:
     """Mean of each class's recall, `hits / actual`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
 def macro_f1(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, labels: Sequence[str | int | bool] | None = None) -> pl.Expr:
     """Mean of each class's F1, `2 hits / (actual + predicted)`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
 def weighted_precision(y_true: str | pl.Expr, y_pred: str | pl.Expr, *, weight: str | pl.Expr | None = None, labels: Sequence[str | int | bool] | None = None) -> pl.Expr:
     """Mean of each class's precision, `hits / predicted`, weighted by `actual`.

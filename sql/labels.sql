@@ -2246,18 +2246,16 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(
-              LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
-              0e0
-            ),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2267,10 +2265,7 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2300,18 +2295,18 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(
-              LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
-              0e0
-            ),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2321,10 +2316,7 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2340,7 +2332,7 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / predicted. The classes are labels, or else those in either column. An undefined class counts as 0. NULL if no listed class occurs. [dfmetrics format 2]';
+COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / predicted. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   CASE
@@ -2356,15 +2348,13 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2374,10 +2364,7 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2404,15 +2391,15 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2422,10 +2409,7 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2438,7 +2422,7 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. The classes are labels, or else those in either column. An undefined class counts as 0. NULL if no listed class occurs. [dfmetrics format 2]';
+COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   CASE
@@ -2454,20 +2438,18 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(
-              LIST_SUM(
-                LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
-              ),
-              0e0
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
             ),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2477,10 +2459,7 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2510,20 +2489,20 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
       THEN NULL
       WHEN dfmetrics_screen_as_macro_precision(y_true, y_pred, weight)
       THEN CAST('NaN' AS DOUBLE)
-      ELSE LIST_TRANSFORM(
+      WHEN dfmetrics_sum((
+        TRY_CAST(weight AS DOUBLE) * CONSTANT_OR_NULL(1, y_true, y_pred)
+      )) > 0
+      THEN LIST_TRANSFORM(
         [dfmetrics_label_sets_as_macro_precision(y_true, y_pred, weight, labels)],
-        LAMBDA classes : CASE
-          WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
-          THEN dfmetrics_div(
-            COALESCE(
-              LIST_SUM(
-                LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
-              ),
-              0e0
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
             ),
-            COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
-          )
-        END
+            0e0
+          ),
+          COALESCE(CAST(LENGTH(labels) AS DOUBLE), COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0))
+        )
       )[1]
     END
     WHEN dfmetrics_check_labels(labels)
@@ -2533,10 +2512,7 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_macro_precision(y_true, y_pred, weight, labels)],
       LAMBDA classes : CASE
-        WHEN COALESCE(
-          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : CASE WHEN c['listed'] THEN c['actual'] + c['predicted'] END)),
-          0e0
-        ) > 0
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
         THEN dfmetrics_div(
           COALESCE(
             LIST_SUM(
@@ -2552,7 +2528,7 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
       END
     )[1]
   END;
-COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted). The classes are labels, or else those in either column. An undefined class counts as 0. NULL if no listed class occurs. [dfmetrics format 2]';
+COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted). The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   CASE

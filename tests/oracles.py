@@ -154,7 +154,7 @@ def positive_share(x, w, pos_label=1):
 def averaged(name, average):
     def oracle(y, p, w, labels=None):
         seen = {"precision": {*p}, "recall": {*y}, "f1": {*y, *p}}[name]
-        divisor = {"micro": seen, "weighted": {*y}, "macro": {*y, *p}}.get(average)
+        divisor = {"micro": seen, "weighted": {*y}}.get(average)
         if labels and divisor and divisor.isdisjoint(labels):
             return None
         function = getattr(sk, f"{name}_score")
@@ -370,8 +370,7 @@ def multilabel(name, y, p, w, labels=None):
     if name in ("accuracy", "error_rate"):
         return LABELS[name](y, p, w)
     of_micro = {"precision": p, "recall": y}.get(score, y | p)
-    scored = {"micro": of_micro, "weighted": y, "macro": y | p}
-    if average in scored and not scored[average].any():
+    if not {"micro": of_micro.any(), "weighted": y.any(), "macro": classes}.get(average, True):
         return None
     options = {"average": average, "sample_weight": w, "zero_division": 0}
     return getattr(sk, f"{score}_score")(y, p, labels=list(range(len(classes))) or [0], **options)

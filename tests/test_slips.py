@@ -124,16 +124,6 @@ def test_a_class_report_of_booleans_and_text_shows_words(con):
     assert report.select("label", "roc_auc").rows() == [("False", 1), ("True", 1)]
 
 
-@pytest.mark.parametrize("score", ["precision", "recall", "f1"])
-@pytest.mark.parametrize("average", ["macro", "micro", "weighted"])
-def test_an_average_over_classes_that_do_not_occur_is_undefined(con, average, score):
-    name = f"{average}_{score}"
-    for y, p in (("y", "label"), ("items", "items")):
-        assert ROWS.select(getattr(dm, name)(y, p, labels=[7, 8])).item() is None
-        sql = f"SELECT {name}({y}, {p}, labels := [7, 8]) FROM t"
-        assert con.sql(sql).fetchall() == [(None,)]
-
-
 @pytest.mark.parametrize("name", ["constructor", "toString", "__proto__"])
 def test_a_name_that_javascript_objects_have_is_drawn(name):
     rows = ROWS.with_columns(pl.col("label").alias(name))

@@ -36,8 +36,10 @@ _BEIR_HEADER = ["query-id", "corpus-id", "score"]
 def read_lines(text: str, amount: Amount, name: str) -> pl.DataFrame:
     import polars as pl
 
+    from dfmetrics.backends.polars import unstable
+
     line = pl.col("line")
-    lines = pl.scan_lines(text.encode() + b"\n").with_row_index("number", offset=1)
+    lines = unstable.scan_lines(text.encode() + b"\n").with_row_index("number", offset=1)
     lines = lines.with_columns(line.str.strip_chars()).filter(
         line != "", ~line.str.starts_with("#")
     )

@@ -59,7 +59,6 @@ def macro_precision(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None
     """Mean of each class's precision, `hits / predicted`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
     average = Average(y_true, y_pred, labels)
     return average.macro(average.each.precision)
@@ -70,7 +69,6 @@ def macro_recall(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = 
     """Mean of each class's recall, `hits / actual`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
     average = Average(y_true, y_pred, labels)
     return average.macro(average.each.recall)
@@ -81,7 +79,6 @@ def macro_f1(y_true: Labels, y_pred: Labels, *, labels: ClassNames | None = None
     """Mean of each class's F1, `2 hits / (actual + predicted)`.
 
     The classes are `labels`, or else those in either column. An undefined class counts as 0.
-    NULL if no listed class occurs.
     """
     average = Average(y_true, y_pred, labels)
     return average.macro(average.each.f1)

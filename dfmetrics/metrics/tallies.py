@@ -98,13 +98,12 @@ class Average:
         self.each = Tallies.of(self.classes)
 
     def macro(self, score: Term) -> Term:
-        found, seen = self.classes.sum(1), self.each.actual + self.each.predicted
+        found = self.classes.sum(1)
         average = self.classes.sum(coalesce(score, 0), self.counted) / coalesce(
             length(self.labels), found
         )
-        # Where no class of `labels` occurs, each would count as 0 though nothing was scored.
-        scored = found if self.counted is TRUE else self.classes.sum(seen, self.counted)
-        return when(scored > 0, average)
+        # With lists, a group that has rows may have no class.
+        return average if current().multilabel else when(found > 0, average)
 
     def weighted(self, score: Term) -> Term:
         support = self.classes.sum(self.each.actual, self.counted)

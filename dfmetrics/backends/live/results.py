@@ -9,13 +9,14 @@ from typing import Any
 
 import polars as pl
 
+from dfmetrics.backends.polars import unstable
 from dfmetrics.errors import misuse_in
 from dfmetrics.ir.datatypes import DataType, Kind
 
 _DTYPES: dict[Kind, type[pl.DataType]] = {
     Kind.BOOLEAN: pl.Boolean,
     Kind.INTEGER: pl.Int64,
-    Kind.WIDE_INTEGER: pl.Int128,
+    Kind.WIDE_INTEGER: unstable.Int128,
     Kind.FLOAT32: pl.Float32,
     Kind.FLOAT64: pl.Float64,
     Kind.STRING: pl.String,

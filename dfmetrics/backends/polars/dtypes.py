@@ -8,15 +8,16 @@ from functools import cache, reduce
 import polars as pl
 import polars.selectors as cs
 
+from dfmetrics.backends.polars import unstable
 from dfmetrics.ir.datatypes import DataType, Kind
 from dfmetrics.ir.operations import Op
 
-Float, Whole = pl.Float64, pl.Int128
+Float, Whole = pl.Float64, unstable.Int128
 _DTYPES: dict[Kind, list[type[pl.DataType]]] = {
     Kind.NULL: [pl.Null],
     Kind.BOOLEAN: [pl.Boolean],
     Kind.INTEGER: [pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32],
-    Kind.WIDE_INTEGER: [pl.UInt64, pl.Int128, pl.UInt128],
+    Kind.WIDE_INTEGER: [pl.UInt64, unstable.Int128, unstable.UInt128],
     Kind.FLOAT16: [pl.Float16],
     Kind.FLOAT32: [pl.Float32],
     Kind.FLOAT64: [pl.Float64],
@@ -24,9 +25,9 @@ _DTYPES: dict[Kind, list[type[pl.DataType]]] = {
 _FAMILIES = {
     Kind.DECIMAL: cs.decimal(),
     Kind.STRING: cs.string() | cs.categorical(),
-    Kind.ENUM: cs.enum(),
-    Kind.LIST: cs.list() | cs.array(),
-    Kind.STRUCT: cs.struct(),
+    Kind.ENUM: unstable.enums(),
+    Kind.LIST: unstable.lists() | unstable.arrays(),
+    Kind.STRUCT: unstable.structs(),
 }
 
 
@@ -47,7 +48,7 @@ def selector(test: Op) -> cs.Selector:
     if kinds := [kind for kind in Kind if passes(DataType(kind))]:
         return _of_kinds(kinds)
     element = _of_kinds([kind for kind in Kind if passes(DataType(Kind.LIST, DataType(kind)))])
-    return cs.list(element) | cs.array(element)
+    return unstable.lists(element) | unstable.arrays(element)
 
 
 @cache

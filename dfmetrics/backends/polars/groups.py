@@ -12,6 +12,7 @@ from typing import assert_never
 import polars as pl
 
 from dfmetrics import passes
+from dfmetrics.backends.polars import unstable
 from dfmetrics.backends.polars.classes import per_class, per_listed_class
 from dfmetrics.backends.polars.lowering import ListLowering, Lowering
 from dfmetrics.backends.polars.orders import by_ranking, by_search, by_sorting
@@ -39,7 +40,7 @@ class GroupLowering(Lowering):
         if (inputs := passes.repeated_totals(term)) is None:
             return self(term)
         names = {part: f"total_{i}" for i, part in enumerate(inputs)}
-        row = pl.concat_arr(packed({name: self(part) for part, name in names.items()}))
+        row = unstable.concat_arr(packed({name: self(part) for part, name in names.items()}))
         inner = Lowering({part: field(name) for part, name in names.items()})
         return row.arr.eval(inner(term)).arr.first()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from dfmetrics.backends.polars import unstable
 from dfmetrics.backends.polars.frame_table import FrameTable
 from dfmetrics.plan.table import Table
 
@@ -11,7 +12,5 @@ from dfmetrics.plan.table import Table
 def looked_up(rows: Table, small: Table, keys: Sequence[str]) -> Table:
     """As `rows.join(small, keys)`, which keeps millions of rows while it finds the smaller side."""
     assert isinstance(rows, FrameTable) and isinstance(small, FrameTable)
-    frame = rows.frame.join(
-        small.frame, on=keys, how="left", nulls_equal=True, build_side="force_right"
-    )
+    frame = unstable.left_join_on_small(rows.frame, small.frame, list(keys))
     return FrameTable(frame, list(dict.fromkeys([*rows.columns, *small.columns])), rows.names)

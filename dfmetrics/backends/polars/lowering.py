@@ -9,6 +9,7 @@ from typing import assert_never
 import polars as pl
 
 from dfmetrics import passes
+from dfmetrics.backends.polars import unstable
 from dfmetrics.backends.polars.dtypes import Float, Whole
 from dfmetrics.backends.polars.spellings import flat, item, packed, spelling
 from dfmetrics.ir import labels
@@ -192,7 +193,7 @@ class Lowering:
         if not isinstance(items, Column):
             return self(items)
         listed = self.unless(~items.apply(Op.IS_LIST), items)
-        return listed.cast(pl.dtype_of(flat(self(items))).wrap_in_list())
+        return listed.cast(unstable.dtype_of(flat(self(items))).wrap_in_list())
 
     def aggregate(self, term: Aggregate) -> pl.Expr:
         where = passes.drop_null_tests(term.where, term.value, term.other)

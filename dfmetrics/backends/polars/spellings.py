@@ -9,6 +9,7 @@ from typing import assert_never
 
 import polars as pl
 
+from dfmetrics.backends.polars import unstable
 from dfmetrics.backends.polars.dtypes import Float, Whole, selector
 from dfmetrics.ir.operations import Op
 
@@ -26,7 +27,7 @@ def flat(lists: pl.Expr) -> pl.Expr:
 
 def has_type(x: pl.Expr, test: Op) -> pl.Expr:
     """Polars folds a `when` on this as it plans, and drops the other branch."""
-    return pl.dtype_of(x).matches(selector(test))
+    return unstable.dtype_of(x).matches(selector(test))
 
 
 @cache
@@ -118,7 +119,7 @@ def _plain_text(x: pl.Expr) -> pl.Expr:
 
 
 def _enum_place(x: pl.Expr, like: pl.Expr) -> pl.Expr:
-    return x.cast(pl.dtype_of(like), strict=False).to_physical().cast(Float, strict=False)
+    return x.cast(unstable.dtype_of(like), strict=False).to_physical().cast(Float, strict=False)
 
 
 def _without_nulls(items: pl.Expr) -> pl.Expr:
@@ -145,7 +146,7 @@ def _hit_ranks(ranked: pl.Expr, relevant: pl.Expr, k: pl.Expr) -> pl.Expr:
     size = ranked.list.len()
     firsts = ranked.list.head(pl.min_horizontal(size, k).cast(pl.Int64))
     firsts = firsts.list.eval(pl.when(item.is_first_distinct()).then(item))
-    both = pl.concat_list(firsts, relevant.cast(pl.dtype_of(ranked), strict=False))
+    both = pl.concat_list(firsts, relevant.cast(unstable.dtype_of(ranked), strict=False))
     # An item is relevant if it comes again further on, where only the relevant ones repeat it.
     again = both.list.eval(~item.is_last_distinct() & item.is_not_null())
     return again.list.head(firsts.list.len()).list.eval((item.arg_true() + 1).cast(Float))
@@ -153,7 +154,7 @@ def _hit_ranks(ranked: pl.Expr, relevant: pl.Expr, k: pl.Expr) -> pl.Expr:
 
 def _ranks_of(ranked: pl.Expr, items: pl.Expr) -> pl.Expr:
     both, size = (
-        pl.concat_list(ranked, items.cast(pl.dtype_of(ranked), strict=False)),
+        pl.concat_list(ranked, items.cast(unstable.dtype_of(ranked), strict=False)),
         ranked.list.len(),
     )
     # A stable sort starts each run of equal items with the one that comes first.
