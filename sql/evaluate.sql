@@ -1411,25 +1411,25 @@ dm_rows AS (SELECT ${read_keys=}
   dfmetrics_input(weight_in) AS weight,
   dfmetrics_input(unit_in) AS unit,
   -- for y_quantiles
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_quantiles_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS y_quantiles_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(y_quantiles_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS y_quantiles_fails,
     dfmetrics_input(y_quantiles_in) AS y_quantiles,
   -- for y_samples
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_samples_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS y_samples_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(y_samples_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS y_samples_fails,
     dfmetrics_input(y_samples_in) AS y_samples,
   -- for y_proba
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(y_proba_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS y_proba_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(y_proba_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS y_proba_fails,
     dfmetrics_input(y_proba_in) AS y_proba,
   -- for ranked
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(ranked_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS ranked_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(ranked_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS ranked_fails,
     dfmetrics_input(ranked_in) AS ranked,
   -- for relevant
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(relevant_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(relevant_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
     dfmetrics_input(relevant_in) AS relevant,
   -- for a
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(a_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(a_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
     dfmetrics_input(a_in) AS a,
   -- for b
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(b_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS b_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(b_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS b_fails,
     dfmetrics_input(b_in) AS b,
   -- for y_pred
     dfmetrics_input(y_pred_in) AS y_pred,
@@ -1518,26 +1518,26 @@ dm_rows AS (SELECT ${read_keys=}
   dfmetrics_input(weight_in) AS weight,
   dfmetrics_input(unit_in) AS unit,
   -- for y_quantiles
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS baseline_fails,
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS challenger_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(baseline_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(challenger_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for y_samples
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS baseline_fails,
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS challenger_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(baseline_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(challenger_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for y_proba
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS baseline_fails,
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS challenger_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(baseline_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(challenger_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for ranked
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS baseline_fails,
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS challenger_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(baseline_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(challenger_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for relevant
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(relevant_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(relevant_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first' END) AS relevant_fails,
     dfmetrics_input(relevant_in) AS relevant,
   -- for a
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(a_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(a_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: a must hold lists; gather or cast the values first' END) AS a_fails,
     dfmetrics_input(a_in) AS a,
   -- for b
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(baseline_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS baseline_fails,
-    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(challenger_in) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS challenger_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(baseline_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS baseline_fails,
+    STRUCT_EXTRACT({'list': FALSE}, CASE WHEN TYPEOF(LEAST(challenger_in)) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE 'dfmetrics: b must hold lists; gather or cast the values first' END) AS challenger_fails,
   -- for scale
     dfmetrics_input(scale_in) AS scale,
   -- for y_baseline

@@ -1101,7 +1101,7 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_quantiles))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
       END
@@ -1148,7 +1148,7 @@ CREATE OR REPLACE MACRO quantile_loss(y_true, y_quantiles, levels) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_quantiles))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
       END
@@ -1207,7 +1207,7 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_quantiles))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
       END
@@ -1271,7 +1271,7 @@ CREATE OR REPLACE MACRO wql(y_true, y_quantiles, levels) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_quantiles)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_quantiles))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_quantiles must hold lists; gather or cast the values first'
       END
@@ -1342,7 +1342,7 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_samples)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_samples))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first'
       END
@@ -1392,7 +1392,7 @@ CREATE OR REPLACE MACRO crps(y_true, y_samples) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_samples)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_samples))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_samples must hold lists; gather or cast the values first'
       END

@@ -1102,7 +1102,7 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END
@@ -1156,7 +1156,7 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END
@@ -1223,7 +1223,7 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END
@@ -1271,7 +1271,7 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END
@@ -1330,7 +1330,7 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END
@@ -1432,7 +1432,7 @@ CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ANY_VALUE(y_proba)), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
       END

@@ -2388,7 +2388,7 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2397,7 +2397,7 @@ CREATE OR REPLACE MACRO list_ap(ranked, relevant, k := NULL, denominator := 'rel
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2444,7 +2444,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2453,7 +2453,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2505,7 +2505,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2514,7 +2514,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2523,7 +2523,7 @@ CREATE OR REPLACE MACRO list_ndcg(ranked, relevant, k := NULL, gain := 'linear')
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(grades), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(grades)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: grades must hold lists; gather or cast the values first'
       END
@@ -2648,7 +2648,7 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2657,7 +2657,7 @@ CREATE OR REPLACE MACRO list_reciprocal_rank(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2695,7 +2695,7 @@ CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2704,7 +2704,7 @@ CREATE OR REPLACE MACRO list_precision_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2745,7 +2745,7 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2754,7 +2754,7 @@ CREATE OR REPLACE MACRO list_recall_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END
@@ -2795,7 +2795,7 @@ CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(ranked), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ranked)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: ranked must hold lists; gather or cast the values first'
       END
@@ -2804,7 +2804,7 @@ CREATE OR REPLACE MACRO list_hit_rate_at_k(ranked, relevant, k := NULL) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(relevant), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(relevant)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: relevant must hold lists; gather or cast the values first'
       END

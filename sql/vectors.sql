@@ -47,7 +47,7 @@ CREATE OR REPLACE MACRO euclidean_distance(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(a)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
       END
@@ -56,7 +56,7 @@ CREATE OR REPLACE MACRO euclidean_distance(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(b)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
       END
@@ -75,7 +75,7 @@ CREATE OR REPLACE MACRO manhattan_distance(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(a)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
       END
@@ -84,7 +84,7 @@ CREATE OR REPLACE MACRO manhattan_distance(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(b)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
       END
@@ -106,7 +106,7 @@ CREATE OR REPLACE MACRO dot_product(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(a)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
       END
@@ -115,7 +115,7 @@ CREATE OR REPLACE MACRO dot_product(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(b)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
       END
@@ -134,7 +134,7 @@ CREATE OR REPLACE MACRO cosine_similarity(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(a), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(a)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: a must hold lists; gather or cast the values first'
       END
@@ -143,7 +143,7 @@ CREATE OR REPLACE MACRO cosine_similarity(a, b) AS
     WHEN STRUCT_EXTRACT(
       {'list': FALSE},
       CASE
-        WHEN REGEXP_FULL_MATCH(TYPEOF(b), '.*]|"NULL"')
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(b)), '.*]|"NULL"')
         THEN 'list'
         ELSE 'dfmetrics: b must hold lists; gather or cast the values first'
       END

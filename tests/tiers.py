@@ -11,7 +11,7 @@ SLOW = [
     "test_duckdb_settings.py|test_without_groups|test_no_result_depends_on_a_pass",
     r"test_every_interval_and_test_is_pythons|test_any_split_rolls_up_to_evaluate\[(?!signed])",
     # What earlier releases stored.
-    "test_stored_summaries.py|test_a_file_of_an_earlier_format|test_stored_macros_compute",
+    "test_stored_summaries.py|test_a_file_of_an_earlier_format",
     # Large or many inputs, and other programs.
     "test_many_rows_in_many_chunks|test_a_condition_selects_its_rows|test_nightly.py",
     "test_dbt|in_chromium|test_a_users_program_is_checked",
@@ -19,7 +19,7 @@ SLOW = [
 # `pytest --thorough` adds these too. Each repeats a test on one more engine or input.
 REPETITIONS = [
     # Spark takes seconds to plan a query. It keeps the laws of each family, and the known faults.
-    r"test_laws\[spark-(?!(numbers|binary|classes|indexed)-weight|documents]|lists)",
+    r"test_laws\[spark-(?!(signed|binary|classes|indexed)-weight|documents]|lists)",
     r"test_(cases|misuse|types|warehouse_settings|drift|intervals|summary_engines)\.py.*spark",
     r"(users_text_stays|conditions_select|threshold_beside|column_for_each_class).*spark",
     r"test_groupings_overall.*spark|agrees_on_hard_data\[spark-{'serial",
@@ -34,6 +34,9 @@ REPETITIONS = [
     r"test_(cases|misuse|types|intervals|define|warehouse_settings)\.py.*(postgres|clickhouse)-live",
     r"test_runs.py::test_published_figures\[relation|_with_a_bootstrap\[duckdb",
     r"test_every_kind_of_metric\[(30 rows in|2% positives, 6|negatives|.serial.: 200 steps of 3)",
+    r"_is_pythons\[(binary|indexed|documents|quantiles|samples)]|test_stored_macros_compute",
+    r"test_text_is_compared_by_its_bytes\[(collated|enums)|test_without_groups\[polars-streaming",
+    r"test_(define|types|printed_dialects)\.py.*bigquery|test_(define|inputs)\.py.*spark",
     r"test_hundreds_of_models|test_coverage_and_false_alarms.*clusters",
 ]
 

@@ -98,7 +98,9 @@ def needs_list_check(role: Role) -> bool:
 def list_check(value: str, name: str) -> str:
     """False for a list. Otherwise DuckDB quotes the message before it binds any list function."""
     message = constant(f"dfmetrics: {name} must hold lists; gather or cast the values first")
-    key = f"""CASE WHEN TYPEOF({value}) SIMILAR TO '.*]|"NULL"' THEN 'list' ELSE {message} END"""
+    # Without LEAST, DuckDB 1.5 would look for the key as the macro is created.
+    is_list = f"""TYPEOF(LEAST({value})) SIMILAR TO '.*]|"NULL"'"""
+    key = f"CASE WHEN {is_list} THEN 'list' ELSE {message} END"
     return f"STRUCT_EXTRACT({{'list': FALSE}}, {key})"
 
 
