@@ -95,19 +95,21 @@ class RelationSource(NamedSource):
         return is_scan and "Sample Method" not in scan["extra_info"]
 
     def finish(self, table: SqlTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
-        relation, query = self.relation, table.finish(titles, order)
+        relation, name, query = self.relation, self.table, table.finish(titles, order)
         if self.companions:
-            relation, query = self._as_one(query)
+            # In DuckDB 1, a view may not take the name of one that it reads.
+            name = f"{self.table}_stacked"
+            relation, query = self._as_one(name, query)
         # A relation scans its text several times before binding it, but a literal only once.
-        return relation.query(self.table, f"FROM QUERY({table.sql.constant(query)})")
+        return relation.query(name, f"FROM QUERY({table.sql.constant(query)})")
 
-    def _as_one(self, query: str) -> tuple[duckdb.DuckDBPyRelation, str]:
+    def _as_one(self, name: str, query: str) -> tuple[duckdb.DuckDBPyRelation, str]:
         """A query can name only one relation, so all are stacked, and each input takes its part."""
         sources, parts = [self, *self.companions], []
         for number, source in enumerate(sources):
             items = (c if s is source else f"NULL AS {c}" for s in sources for c in s.inputs)
             selected: Any = source.relation.query(source.table, source.input_query())
             parts.append(selected.project(", ".join([f"{number} AS dm_part", *items])))
-            own = f"SELECT {', '.join(source.inputs)} FROM {self.table} WHERE dm_part = {number}"
+            own = f"SELECT {', '.join(source.inputs)} FROM {name} WHERE dm_part = {number}"
             query = query.replace(source.input_query(), own)
         return reduce(lambda first, second: first.union(second), parts), query
