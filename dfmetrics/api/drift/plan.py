@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from dfmetrics.api.drift.categories import category_bins
 from dfmetrics.api.drift.distances import Counted, distances
 from dfmetrics.api.drift.numbers import located, number_bins, slots_of
-from dfmetrics.api.drift.sides import Side
+from dfmetrics.api.drift.sides import Counts, Side
 from dfmetrics.api.drift.steps import stack
 from dfmetrics.api.drift.values import Feature
 from dfmetrics.ir.datatypes import FLOAT, INTEGER, STRING
-from dfmetrics.ir.terms import Column
+from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.table import Table
 
 
@@ -28,21 +29,29 @@ def planned(
     now = {to: {i: f.value(f.current) for i, f in own.items()} for to, own in kinds.items()}
     then = {to: {i: f.value(f.reference) for i, f in own.items()} for to, own in kinds.items()}
 
-    rows = current.stacked(now)
-    if numbers:
-        slots = slots_of(reference, x, then[x], bins)
-        rows = located(current, rows, x, slots, cell)
-    counts = current.counted(rows, [cell if column is x else label for column in kinds])
+    slots = slots_of(reference, x, then[x], bins) if numbers else None
+
+    @cache
+    def counts_of(*columns: Column) -> Counts:
+        rows = current.stacked({column: now[column] for column in columns})
+        if slots and x in set(columns):
+            rows = located(current, rows, x, slots, cell)
+        return current.counted(rows, [cell if column is x else label for column in columns])
+
+    def own_counts(column: Column, is_own: Term) -> Counts:
+        """SQL counts both kinds in one pass. Polars would carry the text through the search."""
+        counts = counts_of(column) if current.in_polars else counts_of(*kinds)
+        return counts._replace(table=counts.table.where(is_own))
 
     parts = []
-    if numbers:
-        own = counts._replace(table=counts.table.where(number < len(numbers)))
+    if slots:
+        own = own_counts(x, number < len(numbers))
         parts.append(distances(*number_bins(own, cell, slots, bins)))
     if categories:
-        own = counts._replace(table=counts.table.where(number >= len(numbers)))
+        own = own_counts(label, number >= len(numbers))
         known = reference.counted(reference.stacked({label: then[label]}), [label])
         titles = {number.eq(i): each.title for i, each in categories.items()}
-        counted = Counted(category_bins(own, label, titles, "data"), counts.rows)
+        counted = Counted(category_bins(own, label, titles, "data"), own.rows)
         parts.append(distances(counted, category_bins(known, label, titles, "reference")))
     names = {title: fresh(f"{title}_result") for title in parts[0][1]}
     tables = (
