@@ -29,6 +29,11 @@ class Case:
     limits: bool = False
     request: dict = field(default_factory=dict)
 
+    @property
+    def tolerance(self):
+        """ClickHouse's KS takes scores that are very close for a tie."""
+        return 1e-4 if any(call.name == "ks_statistic" for call in self.calls) else 1e-7
+
 
 @cache
 def warm_up(prepare):
@@ -76,7 +81,7 @@ def fastest(case, expected, name):
             explain(f"{case.name}, {peer.name}", error)
             notes[peer.name] = "fails"
             continue
-        if not agrees(expected, values):
+        if not agrees(expected, values, case.tolerance):
             notes[peer.name] = "differs"
         elif seconds < best:
             best, winner = seconds, f"{peer.name} {ms(seconds)}"

@@ -58,7 +58,7 @@ def same(ours, other):
     return ours.shape == other.shape and np.allclose(other, ours, 1e-9, 1e-12, equal_nan=True)
 
 
-def agrees(ours, other):
+def agrees(ours, other, tolerance=1e-7):
     """With a peer, which may give anything where the metric is undefined."""
     defined = ~np.isnan(ours)
-    return ours.shape == other.shape and np.allclose(other[defined], ours[defined], 1e-7, 1e-9)
+    return ours.shape == other.shape and np.allclose(other[defined], ours[defined], tolerance, 1e-9)

@@ -5,6 +5,14 @@ CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_pat
   TYPEOF(x) IS NULL;
 COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_input(x) AS
+  CASE
+    WHEN FALSE
+    THEN REPLACE_TYPE(REPLACE_TYPE(x, '', CAST(NULL AS BIT)), CAST(NULL AS BIT), '' COLLATE C)
+    ELSE x
+  END;
+COMMENT ON MACRO dfmetrics_input IS 'The same value, in which text compares by its bytes. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_mean(x) AS
   AVG(x);
 COMMENT ON MACRO dfmetrics_mean IS 'The mean of a group''s values. [dfmetrics format 2]';
@@ -215,61 +223,86 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
   LIST_TRANSFORM(
     dfmetrics_runs(
       main.LIST_SORT(
-        FLATTEN(
-          ARRAY_AGG(
-            LIST_CONCAT(
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+        LIST_CONCAT(
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN labels IS NOT NULL
+                        THEN ARRAY_INTERSECT(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      END
                     )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
                 ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(1 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(1 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  ARRAY_INTERSECT(
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END,
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
-                ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(1 AS DOUBLE)}
+                'histogram'
               )
-            )
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL)
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(dm_label['value'] AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN labels IS NOT NULL
+                        THEN ARRAY_INTERSECT(
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                        )
+                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      END
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(dm_label['value'] AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      ARRAY_INTERSECT(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        END,
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
+                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
+                          )
+                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        END
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(dm_label['value'] AS DOUBLE)}
+          )
         ),
         'ASC',
         'NULLS LAST'
@@ -281,9 +314,9 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
   LIST_TRANSFORM(
     dfmetrics_runs(
       main.LIST_SORT(
-        FLATTEN(
-          ARRAY_AGG(
-            LIST_CONCAT(
+        LIST_CONCAT(
+          FLATTEN(
+            ARRAY_AGG(
               LIST_TRANSFORM(
                 LIST_DISTINCT(
                   CASE
@@ -296,7 +329,12 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                   END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
+              )
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          ),
+          FLATTEN(
+            ARRAY_AGG(
               LIST_TRANSFORM(
                 LIST_DISTINCT(
                   CASE
@@ -309,7 +347,12 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                   END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              ),
+              )
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          ),
+          FLATTEN(
+            ARRAY_AGG(
               LIST_TRANSFORM(
                 LIST_DISTINCT(
                   ARRAY_INTERSECT(
@@ -333,9 +376,9 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
               )
-            )
-          ) FILTER(WHERE
-            y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          )
         ),
         'ASC',
         'NULLS LAST'

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dfmetrics.backends.duckdb.duckdb_printer import let
 from dfmetrics.backends.sql.dialects.duckdb import list_sort
 from dfmetrics.backends.sql.printer import Printer
+from dfmetrics.backends.sql.templates import Form
 from dfmetrics.ir.stages import LabelSets, Ranked
 from dfmetrics.ir.terms import ONE, Term
 
@@ -41,16 +42,24 @@ def over_label_sets(
     reducing: Reducing,
     shared: Callable[[str, str], str],
 ) -> str:
-    names, weight = [count.value for count in stage.sets], rows(stage.rows.weight)
+    names, weight = [count.value for count in stage.sets], stage.rows.weight
+    kept = f"FILTER (WHERE {rows(stage.rows.kept)})"
 
     def entries(own: str, labels: Term) -> str:
-        adds = ", ".join(
-            f"'{name}': CAST({weight if name == own else 0} AS DOUBLE)" for name in names
-        )
-        return f"LIST_TRANSFORM({rows(labels)}, LAMBDA dm_label: {{'key': dm_label, {adds}}})"
+        """What the group's lists on one side add to each class, in one entry or several."""
 
-    of_row = ", ".join(entries(count.value, labels) for count, labels in stage.sets.items())
-    listed = f"FLATTEN(LIST(LIST_CONCAT({of_row})) FILTER (WHERE {rows(stage.rows.kept)}))"
+        def entry(key: str, amount: str) -> str:
+            adds = (f"'{name}': CAST({amount if name == own else 0} AS DOUBLE)" for name in names)
+            return f"{{'key': {key}, {', '.join(adds)}}}"
+
+        if weight is not ONE:
+            each = entry("dm_label", rows(weight))
+            return f"FLATTEN(LIST(LIST_TRANSFORM({rows(labels)}, LAMBDA dm_label: {each})) {kept})"
+        counts = f"MAP_ENTRIES(LIST_AGGREGATE(FLATTEN(LIST({rows(labels)}) {kept}), 'histogram'))"
+        each = entry(rows.fill(Form.INPUT, "dm_label['key']"), "dm_label['value']")
+        return f"LIST_TRANSFORM({counts}, LAMBDA dm_label: {each})"
+
+    listed = f"LIST_CONCAT({', '.join(entries(c.value, x) for c, x in stage.sets.items())})"
     sums = (f"'{name}': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e: e['{name}']))" for name in names)
     classes = (
         f"LIST_TRANSFORM(dfmetrics_runs({list_sort(listed)}), LAMBDA run: {{{', '.join(sums)}}})"

@@ -50,8 +50,14 @@ def per_listed_class(rows: Lowering, stage: LabelSets, term: Term) -> pl.Expr:
     listed = packed(sets | {"w": rows(stage.rows.weight)}).filter(rows(stage.rows.kept)).implode()
 
     def entries(name: str) -> pl.Expr:
-        w = flat(field("w").repeat_by(field(name).list.len()))
-        return packed({"key": flat(field(name))} | {each: w * (each == name) for each in sets})
+        def entry(key: pl.Expr, w: pl.Expr) -> pl.Expr:
+            return packed({"key": key} | {each: w * (each == name) for each in sets})
+
+        labels = flat(field(name))
+        if stage.rows.weight is not ONE:
+            return entry(labels, flat(field("w").repeat_by(field(name).list.len())))
+        counts = labels.alias("key").value_counts(name="w").implode()
+        return flat(counts.list.eval(entry(field("key"), field("w").cast(Float))))
 
     key, stacked = field("key"), listed.list.eval(reduce(pl.Expr.append, map(entries, sets)))
     totals = pl.struct(field(name).sum() for name in sets).over(key)
