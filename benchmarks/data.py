@@ -129,7 +129,7 @@ def generate(
         frame = frame.with_columns(weight=rng.uniform(0.5, 2, rows))
     if groups > 1 and KEY not in frame.columns:
         key = pl.Series(KEY, (rng.random(rows) ** skew * groups).astype(np.int64))
-        frame = frame.with_columns("customer-segment-" + key.cast(str) if strings else key)
+        frame = frame.with_columns(g="customer-segment-" + key.cast(str) if strings else key)
     return frame.rechunk()
 
 
