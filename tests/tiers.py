@@ -18,8 +18,8 @@ SLOW = [
 ]
 # `pytest --thorough` adds these too. Each repeats a test on one more engine or input.
 REPETITIONS = [
-    # Spark takes seconds to plan a query. It keeps the laws of each family, and the known faults.
-    r"test_laws\[spark-(?!(signed|binary|classes|indexed)-weight|documents]|lists)",
+    # Spark takes seconds to plan a query. It keeps some laws, and the known faults.
+    r"test_laws\[spark-(?!(signed|binary|indexed)-weight|documents]|lists)",
     r"test_(cases|misuse|types|warehouse_settings|drift|intervals|summary_engines)\.py.*spark",
     r"(users_text_stays|conditions_select|threshold_beside|column_for_each_class).*spark",
     r"test_groupings_overall.*spark|agrees_on_hard_data\[spark-{'serial",
@@ -37,6 +37,10 @@ REPETITIONS = [
     r"_is_pythons\[(binary|indexed|documents|quantiles|samples)]|test_stored_macros_compute",
     r"test_text_is_compared_by_its_bytes\[(collated|enums)|test_without_groups\[polars-streaming",
     r"test_(define|types|printed_dialects)\.py.*bigquery|test_(define|inputs)\.py.*spark",
+    r"test_evaluate\.py::test_(?!a_spark_frame).*spark|test_cases\.py.*bigquery",
+    r"test_laws\[(postgres|clickhouse)-live|test_laws\[bigquery-(numbers|listed)",
+    r"test_without_groups\[(macros|duckdb)-\w+]|test_runs.py::test_published_figures\[macro",
+    r"_is_pythons\[classes-weight]|test_every_kind_of_metric\[(30 rows|4%)",
     r"test_hundreds_of_models|test_coverage_and_false_alarms.*clusters",
 ]
 
