@@ -14,7 +14,11 @@ SLOW = [
     "test_stored_summaries.py|test_a_file_of_an_earlier_format",
     # Large or many inputs, and other programs.
     "test_many_rows_in_many_chunks|test_a_condition_selects_its_rows|test_nightly.py",
-    "test_dbt|in_chromium|test_a_users_program_is_checked",
+    "test_dbt|test_a_users_program_is_checked|test_code_runs|test_compare_models",
+    # Pages, charts, searches and saved files, which each take long to make.
+    r"test_(page|plot|find_slices|cli_inputs|cli_values|states|expressions)\.py",
+    r"test_laws\[polars-streaming|test_sql_reports.py::test_(laws|misuse)|test_bad_option",
+    "test_edges_of_the_vocabulary|test_every_metric_on_every_kind_of_input",
 ]
 # `pytest --thorough` adds these too. Each repeats a test on one more engine or input.
 REPETITIONS = [
