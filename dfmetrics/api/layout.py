@@ -87,7 +87,8 @@ class Layout:
         if periods is not None and periods.span > 1:
             layout._merges = _has_small_states(question)
             layout.sampled = layout.rows if layout._merges else periods.in_windows(layout.rows)
-        layout._may_share = question.cluster is None and _has_small_states(question, Classes)
+        if len(question.groupings) >= FEWEST_GROUPINGS and question.cluster is None:
+            layout._may_share = _has_small_states(question, Classes)
         return layout
 
     @property
@@ -214,8 +215,8 @@ class Layout:
         shown: Mapping[str, str],
     ) -> list[Table]:
         labels = {
-            self.grouping: _picked(copy, [lift(number) for number in slices]),
-            self.slice: _picked(copy, [lift(", ".join(each)) for each in slices.values()]),
+            self.grouping: picked(copy, [lift(number) for number in slices]),
+            self.slice: picked(copy, [lift(", ".join(each)) for each in slices.values()]),
             **{name: Column(masked) for name, masked in shown.items()},
         }
         return [table.select([*self.names.values(), self.line], labels) for table in tables]
@@ -240,14 +241,14 @@ def one_row_each(table: Table, keys: list[str], lines: Sequence[Line]) -> Table:
     if len(lines) == 1:
         return table.select(keys, lines[0])
     copy = Column(table.fresh("copy_number"))
-    columns = {name: _picked(copy, [line[name] for line in lines]) for name in lines[0]}
+    columns = {name: picked(copy, [line[name] for line in lines]) for name in lines[0]}
     return table.repeat(copy.name, len(lines)).select(keys, columns)
 
 
-def _picked(copy: Column, terms: Sequence[Term], start: int = 0) -> Term:
+def picked(copy: Column, terms: Sequence[Term], start: int = 0) -> Term:
     """Each copy's own term, by halves, since engines limit an expression's depth."""
     if len(set(terms)) == 1:
         return terms[0]
     half = len(terms) // 2
-    first, second = _picked(copy, terms[:half], start), _picked(copy, terms[half:], start + half)
+    first, second = picked(copy, terms[:half], start), picked(copy, terms[half:], start + half)
     return when(copy < start + half, first, second)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, cast
 
 from dfmetrics.api.drift.numbers import MOST_BINS
@@ -11,14 +11,15 @@ from dfmetrics.api.drift.sides import Side
 from dfmetrics.api.drift.steps import named, whole
 from dfmetrics.api.drift.values import Feature, group_key, weighted
 from dfmetrics.api.groupings import grouping, lists_several, titled
+from dfmetrics.api.layout import picked
 from dfmetrics.api.periods import periods_of
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.options import constant, count
 from dfmetrics.hints import ColumnLike, Columns, Data, Frame
 from dfmetrics.ir.datatypes import INTEGER, Kind
-from dfmetrics.ir.functions import any_of, text, when
-from dfmetrics.ir.terms import Column, Term, lift
+from dfmetrics.ir.functions import any_of, text
+from dfmetrics.ir.terms import Column, lift
 from dfmetrics.plan.names import distinct_names
 
 
@@ -98,8 +99,8 @@ def drift(
 
     table, (title, place) = named(
         table,
-        column_title=text(_by_number(number, [lift(each.title) for each in features])),
-        column_place=_by_number(number, list(map(whole, places))),
+        column_title=text(picked(number, [lift(each.title) for each in features])),
+        column_place=picked(number, list(map(whole, places))),
     )
     ours = {"column": title.name} | names
     titles = dict(zip(distinct_names(list(keys), ours), ours.values(), strict=True))
@@ -143,12 +144,3 @@ def _reference_weight(other: Source, weight: Any, own: Any) -> Column | None:
             "dfmetrics: reference lacks the column of weight; pass reference_weight, "
             "which may be the SQL constant 1"
         ) from error
-
-
-def _by_number(number: Column, terms: Sequence[Term], start: int = 0) -> Term:
-    """The term at this place. By halves, since engines limit an expression's depth."""
-    half = len(terms) // 2
-    if not half:
-        return terms[0]
-    first = _by_number(number, terms[:half], start)
-    return when(number < start + half, first, _by_number(number, terms[half:], start + half))
