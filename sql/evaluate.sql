@@ -11,6 +11,10 @@ CREATE OR REPLACE MACRO dfmetrics_text(x) AS
   );
 COMMENT ON MACRO dfmetrics_text IS 'A value as text that compares by its bytes. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_texts(x) AS
+  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(x AS TEXT[]) END;
+COMMENT ON MACRO dfmetrics_texts IS 'A list as texts that compare by their bytes. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_input(x) AS
   CASE
     WHEN FALSE
@@ -715,7 +719,7 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
               'NULLS LAST'
             )
           ),
-          LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END)), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END}
+          LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END, 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END))}
         )
       )[1]
     )[1]
@@ -2063,9 +2067,9 @@ SELECT
 -- [checks as hamming_loss: intervals, without classes named]
 SELECT (WITH dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL),
 dm_values AS (SELECT
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS actual_labels,
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END) AS predicted_labels,
-  LIST_DISTINCT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END)) AS hits_labels,
+  LIST_DISTINCT(dfmetrics_texts(y_true)) AS actual_labels,
+  LIST_DISTINCT(dfmetrics_texts(y_pred)) AS predicted_labels,
+  LIST_DISTINCT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) AS hits_labels,
   1 AS row_weight,
   FROM dm_kept),
 dm_values_2 AS (FROM dm_values),
@@ -2134,9 +2138,9 @@ SELECT
 -- [checks as hamming_loss: tests, without classes named]
 SELECT (WITH dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND baseline IS NOT NULL),
 dm_values AS (SELECT
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS actual_labels,
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(baseline AS VARCHAR[]) END) AS predicted_labels,
-  LIST_DISTINCT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(baseline AS VARCHAR[]) END)) AS hits_labels,
+  LIST_DISTINCT(dfmetrics_texts(y_true)) AS actual_labels,
+  LIST_DISTINCT(dfmetrics_texts(baseline)) AS predicted_labels,
+  LIST_DISTINCT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(baseline))) AS hits_labels,
   1 AS row_weight,
   FROM dm_kept),
 dm_values_2 AS (FROM dm_values),
@@ -2201,9 +2205,9 @@ SELECT
   CASE WHEN NOT a_class_is_shared AND COALESCE(first_actual <> last_actual AND first_predicted <> last_predicted, FALSE) THEN ERROR(CONCAT(CONCAT(CONCAT(CONCAT('dfmetrics: y_true and baseline share no class: one holds ', COALESCE(CONCAT(CONCAT(CONCAT('''', first_actual), ''''), CASE WHEN first_actual <> last_actual THEN CONCAT(CONCAT(' and ''', last_actual), '''') ELSE '' END), '')), ', the other '), COALESCE(CONCAT(CONCAT(CONCAT('''', first_predicted), ''''), CASE WHEN first_predicted <> last_predicted THEN CONCAT(CONCAT(' and ''', last_predicted), '''') ELSE '' END), '')), '; spell the classes alike')) ELSE FALSE END
   FROM dm_totals_6) OR (WITH dm_kept_2 AS (FROM dm_input WHERE y_true IS NOT NULL AND challenger IS NOT NULL),
 dm_values_12 AS (SELECT
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS actual_labels_2,
-  LIST_DISTINCT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(challenger AS VARCHAR[]) END) AS predicted_labels_2,
-  LIST_DISTINCT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(challenger AS VARCHAR[]) END)) AS hits_labels_2,
+  LIST_DISTINCT(dfmetrics_texts(y_true)) AS actual_labels_2,
+  LIST_DISTINCT(dfmetrics_texts(challenger)) AS predicted_labels_2,
+  LIST_DISTINCT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(challenger))) AS hits_labels_2,
   1 AS row_weight_2,
   FROM dm_kept_2),
 dm_values_13 AS (FROM dm_values_12),
@@ -10071,14 +10075,14 @@ WITH dm_values AS (SELECT *,
   y_true IS NOT NULL AND y_pred IS NOT NULL AS test_1,
   TRY_CAST(weight AS DOUBLE) AS weight_number,
   -- for hamming_loss
-    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END END AS value_6,
-    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END END AS value_7,
+    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_true) END AS value_6,
+    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_pred) END AS value_7,
   -- for samples_f1 samples_jaccard samples_precision samples_recall
-    LIST_COUNT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END)) AS value_8,
+    LIST_COUNT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) AS value_8,
   -- for samples_f1 samples_jaccard samples_precision
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END) AS DOUBLE) AS value_9,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) AS value_9,
   -- for samples_f1 samples_jaccard samples_recall
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS DOUBLE) AS value_10,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) AS value_10,
   FROM dm_input),
 dm_values_2 AS (SELECT *,
   weight_number <> 0 AS test_2,
@@ -10114,8 +10118,8 @@ dm_totals AS (SELECT ${keys=0},
   FROM dm_values_3 GROUP BY ${groups=()}),
 dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
 dm_values_4 AS (SELECT *,
-  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END END AS value_13,
-  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END END AS value_14,
+  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_true) END AS value_13,
+  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_pred) END AS value_14,
   FROM dm_kept),
 dm_values_5 AS (SELECT *,
   LIST_DISTINCT(value_13) AS actual_labels,
@@ -10203,14 +10207,14 @@ SELECT
 WITH dm_values AS (SELECT *,
   y_true IS NOT NULL AND y_pred IS NOT NULL AS test_1,
   -- for hamming_loss
-    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END END AS value_6,
-    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END END AS value_7,
+    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_true) END AS value_6,
+    CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_pred) END AS value_7,
   -- for samples_f1 samples_jaccard samples_precision samples_recall
-    LIST_COUNT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END)) AS value_8,
+    LIST_COUNT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) AS value_8,
   -- for samples_f1 samples_jaccard samples_precision
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END) AS DOUBLE) AS value_9,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) AS value_9,
   -- for samples_f1 samples_jaccard samples_recall
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS DOUBLE) AS value_10,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) AS value_10,
   FROM dm_input),
 dm_values_2 AS (SELECT *,
   -- for samples_f1 samples_jaccard
@@ -10239,8 +10243,8 @@ dm_totals AS (SELECT ${keys=0},
   FROM dm_values_2 GROUP BY ${groups=()}),
 dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL),
 dm_values_3 AS (SELECT *,
-  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END END AS value_13,
-  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(${labels=NULL} AS VARCHAR[]) END) ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END END AS value_14,
+  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_true) END AS value_13,
+  CASE WHEN ${labels=NULL} IS NOT NULL THEN LIST_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(${labels=NULL})) ELSE dfmetrics_texts(y_pred) END AS value_14,
   FROM dm_kept),
 dm_values_4 AS (SELECT *,
   LIST_DISTINCT(value_13) AS actual_labels,
@@ -10332,11 +10336,11 @@ WITH dm_totals AS (SELECT ${keys=0},
 dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0),
 dm_values AS (SELECT *,
   TRY_CAST(weight AS DOUBLE) AS weight_number,
-  LIST_COUNT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END)) AS value_5,
+  LIST_COUNT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) AS value_5,
   -- for samples_f1 samples_jaccard samples_precision
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS VARCHAR[]) END) AS DOUBLE) AS value_6,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) AS value_6,
   -- for samples_f1 samples_jaccard samples_recall
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS DOUBLE) AS value_8,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) AS value_8,
   FROM dm_kept),
 dm_values_2 AS (SELECT *,
   -- for samples_precision
@@ -10448,13 +10452,13 @@ WITH dm_totals AS (SELECT ${keys=0},
 dm_kept AS (FROM dm_input WHERE y_true IS NOT NULL AND baseline IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0 AND challenger IS NOT NULL),
 dm_values AS (SELECT *,
   TRY_CAST(weight AS DOUBLE) AS weight_number,
-  LIST_COUNT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(baseline AS VARCHAR[]) END)) AS value_5,
-  LIST_COUNT(LIST_INTERSECT(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END, CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(challenger AS VARCHAR[]) END)) AS value_8,
+  LIST_COUNT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(baseline))) AS value_5,
+  LIST_COUNT(LIST_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(challenger))) AS value_8,
   -- for samples_f1 samples_jaccard samples_precision
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(baseline AS VARCHAR[]) END) AS DOUBLE) AS value_6,
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(challenger AS VARCHAR[]) END) AS DOUBLE) AS value_9,
+    CAST(LIST_UNIQUE(dfmetrics_texts(baseline)) AS DOUBLE) AS value_6,
+    CAST(LIST_UNIQUE(dfmetrics_texts(challenger)) AS DOUBLE) AS value_9,
   -- for samples_f1 samples_jaccard samples_recall
-    CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS VARCHAR[]) END) AS DOUBLE) AS value_11,
+    CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) AS value_11,
   FROM dm_kept),
 dm_values_2 AS (SELECT *,
   -- for samples_precision

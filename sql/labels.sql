@@ -11,6 +11,10 @@ CREATE OR REPLACE MACRO dfmetrics_text(x) AS
   );
 COMMENT ON MACRO dfmetrics_text IS 'A value as text that compares by its bytes. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_texts(x) AS
+  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(x AS TEXT[]) END;
+COMMENT ON MACRO dfmetrics_texts IS 'A list as texts that compare by their bytes. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_input(x) AS
   CASE
     WHEN FALSE
@@ -514,12 +518,41 @@ CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
               'NULLS LAST'
             )
           ),
-          LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END)), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END}
+          LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END, 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END))}
         )
       )[1]
     )[1]
   )[1];
 COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_plain_classes(cells) AS
+  LIST_TRANSFORM(
+    [
+      LIST_TRANSFORM(
+        cells,
+        LAMBDA c : {'y': dfmetrics_class_key(c['key']['y'], c['key']['p'], NULL), 'p': dfmetrics_class_key(c['key']['p'], c['key']['y'], NULL), 'w': CAST(c['value'] AS DOUBLE)}
+      )
+    ],
+    LAMBDA keyed : LIST_TRANSFORM(
+      dfmetrics_runs(
+        main.LIST_SORT(
+          FLATTEN(
+            LIST_TRANSFORM(
+              keyed,
+              LAMBDA c : [
+                {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CAST(c['y'] <> c['p'] AS INT)},
+                {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}
+              ]
+            )
+          ),
+          'ASC',
+          'NULLS LAST'
+        )
+      ),
+      LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END))}
+    )
+  )[1];
+COMMENT ON MACRO dfmetrics_plain_classes IS 'The same with no labels and no order, which is bound in half the time. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_in_order(tallied) AS
   LIST_TRANSFORM(
@@ -601,10 +634,6 @@ COMMENT ON MACRO dfmetrics_must_hold_class_labels IS 'Fails on a misused column.
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
@@ -629,12 +658,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
-    WHEN dfmetrics_check_draws(weight)
-    THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
@@ -693,10 +716,6 @@ COMMENT ON MACRO dfmetrics_must_list_labels_as IS 'Fails on a misused column. [d
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_list_labels_as(y_true, 'y_true', TRUE)
@@ -733,12 +752,6 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
   END,
 (y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
-    WHEN dfmetrics_check_draws(weight)
-    THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_list_labels_as(y_true, 'y_true', TRUE)
@@ -792,12 +805,6 @@ COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics fo
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
-    WHEN dfmetrics_check_draws(weight)
-    THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
@@ -831,7 +838,55 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_micro_precision(y_true, y_pred, weig
   END;
 COMMENT ON MACRO dfmetrics_screen_as_micro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        LIST_CONCAT(
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(dfmetrics_texts(y_true))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(dm_label['value'] AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(dfmetrics_texts(y_pred))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(dm_label['value'] AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(dm_label['value'] AS DOUBLE)}
+          )
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  ),
+(y_true, y_pred, labels) AS
   LIST_TRANSFORM(
     dfmetrics_runs(
       main.LIST_SORT(
@@ -844,11 +899,8 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                     LIST_DISTINCT(
                       CASE
                         WHEN labels IS NOT NULL
-                        THEN ARRAY_INTERSECT(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                        THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                        ELSE dfmetrics_texts(y_true)
                       END
                     )
                   ) FILTER(WHERE
@@ -867,11 +919,8 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                     LIST_DISTINCT(
                       CASE
                         WHEN labels IS NOT NULL
-                        THEN ARRAY_INTERSECT(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                        THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                        ELSE dfmetrics_texts(y_pred)
                       END
                     )
                   ) FILTER(WHERE
@@ -891,19 +940,13 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                       ARRAY_INTERSECT(
                         CASE
                           WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                          THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                          ELSE dfmetrics_texts(y_true)
                         END,
                         CASE
                           WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                          THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                          ELSE dfmetrics_texts(y_pred)
                         END
                       )
                     )
@@ -933,11 +976,8 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                 LIST_DISTINCT(
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_true)
                   END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
@@ -951,11 +991,8 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                 LIST_DISTINCT(
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_pred)
                   END
                 ),
                 LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
@@ -970,19 +1007,13 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
                   ARRAY_INTERSECT(
                     CASE
                       WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                      THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                      ELSE dfmetrics_texts(y_true)
                     END,
                     CASE
                       WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                      THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                      ELSE dfmetrics_texts(y_pred)
                     END
                   )
                 ),
@@ -1000,7 +1031,14 @@ CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, 
   );
 COMMENT ON MACRO dfmetrics_label_sets_as_macro_precision IS 'The classes in a group''s lists of labels, with the weight of each. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_classes_as_macro_precision(y_true, y_pred, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_classes_as_macro_precision(y_true, y_pred) AS
+  dfmetrics_plain_classes(
+    MAP_ENTRIES(
+      HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
+        y_true IS NOT NULL AND y_pred IS NOT NULL)
+    )
+  ),
+(y_true, y_pred, labels) AS
   dfmetrics_classes(
     MAP_ENTRIES(
       HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
@@ -1024,12 +1062,6 @@ COMMENT ON MACRO dfmetrics_classes_as_macro_precision IS 'The classes of a group
 
 CREATE OR REPLACE MACRO dfmetrics_screen_as_macro_precision(y_true, y_pred, weight) AS
   CASE
-    WHEN dfmetrics_check_draws(y_true)
-    THEN NULL
-    WHEN dfmetrics_check_draws(y_pred)
-    THEN NULL
-    WHEN dfmetrics_check_draws(weight)
-    THEN NULL
     WHEN dfmetrics_must_hold_a_list(y_true, 'y_true', TRUE)
     THEN NULL
     WHEN dfmetrics_must_list_labels_as(y_true, 'y_true', TRUE)
@@ -1078,25 +1110,83 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_macro_precision(y_true, y_pred, weig
   END;
 COMMENT ON MACRO dfmetrics_screen_as_macro_precision IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_classes_as_balanced_accuracy(y_true, y_pred) AS
-  dfmetrics_classes(
-    MAP_ENTRIES(
-      HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
-        y_true IS NOT NULL AND y_pred IS NOT NULL)
-    ),
-    NULL,
-    FALSE
-  ),
+CREATE OR REPLACE MACRO dfmetrics_screen_as_balanced_accuracy(y_true, y_pred) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL)
+    THEN NULL
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+    )
+  END,
 (y_true, y_pred, weight) AS
-  dfmetrics_classes(
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(weight, 'weight', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_true, 'y_true', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(y_pred, 'y_pred', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    WHEN dfmetrics_must_not_be_negative(weight, 'weight', y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+    THEN NULL
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true))
+      OR dfmetrics_is_float(ANY_VALUE(y_pred))
+      OR dfmetrics_is_float(ANY_VALUE(weight))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        OR dfmetrics_is_float(weight)
+        AND ISNAN(TRY_CAST(weight AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND TRY_CAST(weight AS DOUBLE) <> 0
+    )
+  END;
+COMMENT ON MACRO dfmetrics_screen_as_balanced_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_classes_as_balanced_accuracy(y_true, y_pred, weight) AS
+  dfmetrics_plain_classes(
     dfmetrics_merge(
       ARRAY_AGG(
         {'key': {'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}, 'value': TRY_CAST(weight AS DOUBLE)} ORDER BY DFMETRICS_INPUT(y_true) ASC NULLS LAST, DFMETRICS_INPUT(y_pred) ASC NULLS LAST
       ) FILTER(WHERE
         y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    ),
-    NULL,
-    FALSE
+    )
   );
 COMMENT ON MACRO dfmetrics_classes_as_balanced_accuracy IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
 
@@ -1245,6 +1335,80 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_cohen_kappa(y_true, y_pred, weightin
       )
     )
     THEN ERROR('dfmetrics: y_pred holds classes with no order to weigh by; list them in order in labels')
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_pred, 'y_pred', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_pred,
+      'y_pred',
+      y_true IS NOT NULL
+      AND y_pred IS NOT NULL
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_true, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+      )
+      AND (
+        labels IS NULL
+        OR dfmetrics_position(y_pred, labels) IS NOT NULL
+        OR dfmetrics_is_float(y_pred)
+        AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+      )
+    )
+    THEN NULL
     ELSE (
       dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_pred))
     )
@@ -1493,6 +1657,28 @@ CREATE OR REPLACE MACRO dfmetrics_classes_as_cohen_kappa(y_true, y_pred, weighti
       weighting IS NOT NULL
     )
   ),
+(y_true, y_pred, labels) AS
+  dfmetrics_classes(
+    MAP_ENTRIES(
+      HISTOGRAM({'y': dfmetrics_input(y_true), 'p': dfmetrics_input(y_pred)}) FILTER(WHERE
+        y_true IS NOT NULL
+        AND y_pred IS NOT NULL
+        AND (
+          labels IS NULL
+          OR dfmetrics_position(y_true, labels) IS NOT NULL
+          OR dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND (
+          labels IS NULL
+          OR dfmetrics_position(y_pred, labels) IS NOT NULL
+          OR dfmetrics_is_float(y_pred)
+          AND ISNAN(TRY_CAST(y_pred AS DOUBLE))
+        ))
+    ),
+    labels,
+    FALSE
+  ),
 (y_true, y_pred, weight, weighting, labels) AS
   dfmetrics_in_order(
     dfmetrics_classes(
@@ -1527,6 +1713,10 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -1536,12 +1726,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
       WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_mean(
-        CAST(CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-          ARRAY_INTERSECT(
-            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-          )
-        ) = 0 AS DOUBLE)
+        CAST(CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) = 0 AS DOUBLE)
       )
     END
     WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
@@ -1551,6 +1736,12 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
 (y_true, y_pred, weight) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -1564,12 +1755,7 @@ CREATE OR REPLACE MACRO accuracy(y_true, y_pred) AS
         dfmetrics_sum(
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
-            THEN CAST(CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ) = 0 AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
+            THEN CAST(CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) = 0 AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
         ),
         dfmetrics_sum((
@@ -1597,6 +1783,10 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -1607,12 +1797,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
       THEN CAST('NaN' AS DOUBLE)
       ELSE dfmetrics_mean(
         CAST(NOT (
-          CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-            ARRAY_INTERSECT(
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-            )
-          ) = 0
+          CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) = 0
         ) AS DOUBLE)
       )
     END
@@ -1623,6 +1808,12 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
 (y_true, y_pred, weight) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -1637,12 +1828,7 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
           CASE
             WHEN TRY_CAST(weight AS DOUBLE) <> 0
             THEN CAST(NOT (
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ) = 0
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) = 0
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
         ),
@@ -1667,9 +1853,43 @@ CREATE OR REPLACE MACRO error_rate(y_true, y_pred) AS
   END;
 COMMENT ON MACRO error_rate IS 'Share of predictions that are wrong: mean(y_true <> y_pred). [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO micro_precision(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))),
+        dfmetrics_sum((
+          CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+        ))
+      )
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(dfmetrics_same(y_true, y_pred)),
+      dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    )
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -1687,19 +1907,13 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
             ARRAY_INTERSECT(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END,
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             )
           )
@@ -1709,11 +1923,8 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
           )
@@ -1744,6 +1955,12 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -1762,19 +1979,13 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1790,19 +2001,13 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1814,11 +2019,8 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -1853,9 +2055,43 @@ CREATE OR REPLACE MACRO micro_precision(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO micro_precision IS 'Precision of all classes pooled: hits / predicted. It equals accuracy unless labels leaves classes out. NULL if no listed class is predicted. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO micro_recall(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        dfmetrics_sum(LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))),
+        dfmetrics_sum((
+          CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        ))
+      )
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_count(dfmetrics_same(y_true, y_pred)),
+      dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    )
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -1873,19 +2109,13 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
             ARRAY_INTERSECT(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END,
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             )
           )
@@ -1895,11 +2125,8 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
           )
@@ -1930,6 +2157,12 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -1948,19 +2181,13 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -1976,19 +2203,13 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -2000,11 +2221,8 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -2039,9 +2257,45 @@ CREATE OR REPLACE MACRO micro_recall(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO micro_recall IS 'Recall of all classes pooled: hits / actual. It equals accuracy unless labels leaves classes out. NULL if no listed class is in y_true. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO micro_f1(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE dfmetrics_div(
+        2 * dfmetrics_sum(LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))),
+        dfmetrics_sum((
+          CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
+        )) + dfmetrics_sum((
+          CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
+        ))
+      )
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      2 * dfmetrics_count(dfmetrics_same(y_true, y_pred)),
+      dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL) + dfmetrics_count(y_true IS NOT NULL AND y_pred IS NOT NULL)
+    )
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2059,19 +2313,13 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             ARRAY_INTERSECT(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END,
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             )
           )
@@ -2081,11 +2329,8 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_pred)
           )
@@ -2094,11 +2339,8 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             ) AS DOUBLE) * CONSTANT_OR_NULL(1, y_true)
           )
@@ -2135,6 +2377,12 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2153,19 +2401,13 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -2181,19 +2423,13 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             ) * TRY_CAST(weight AS DOUBLE)
@@ -2205,11 +2441,8 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -2219,11 +2452,8 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
             THEN CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             ) AS DOUBLE) * TRY_CAST(weight AS DOUBLE)
           END
@@ -2267,9 +2497,56 @@ CREATE OR REPLACE MACRO micro_f1(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO micro_f1 IS 'F1 of all classes pooled: 2 hits / (actual + predicted). It equals accuracy unless labels leaves classes out. NULL if no listed class occurs. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO macro_precision(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : CASE
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
+        THEN dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      END
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2319,6 +2596,12 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2369,9 +2652,50 @@ CREATE OR REPLACE MACRO macro_precision(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO macro_precision IS 'Mean of each class''s precision, hits / predicted. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO macro_recall(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : CASE
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
+        THEN dfmetrics_div(
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))), 0e0),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      END
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2416,6 +2740,12 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2459,9 +2789,60 @@ CREATE OR REPLACE MACRO macro_recall(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO macro_recall IS 'Mean of each class''s recall, hits / actual. The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO macro_f1(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : CASE
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 0
+        THEN dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+        )
+      END
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2513,6 +2894,12 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2565,9 +2952,57 @@ CREATE OR REPLACE MACRO macro_f1(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO macro_f1 IS 'Mean of each class''s F1, 2 hits / (actual + predicted). The classes are labels, or else those in either column. An undefined class counts as 0. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : dfmetrics_div(
+        COALESCE(
+          LIST_SUM(
+            LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['predicted']), 0))
+          ),
+          0e0
+        ),
+        COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+      )
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2615,6 +3050,12 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2661,9 +3102,53 @@ CREATE OR REPLACE MACRO weighted_precision(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO weighted_precision IS 'Mean of each class''s precision, hits / predicted, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : dfmetrics_div(
+        COALESCE(
+          LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(c['hits'], c['actual']), 0))),
+          0e0
+        ),
+        COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+      )
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2710,6 +3195,12 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
+    THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
     ) OR (
@@ -2753,9 +3244,63 @@ CREATE OR REPLACE MACRO weighted_recall(y_true, y_pred, labels := NULL) AS
   END;
 COMMENT ON MACRO weighted_recall IS 'Mean of each class''s recall, hits / actual, weighted by actual. An undefined class counts as 0. NULL if no class of labels is in y_true. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
+CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN (
+      TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
+    ) OR (
+      TYPEOF(ANY_VALUE(y_pred)) LIKE '%]'
+    )
+    THEN CASE
+      WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+      THEN CAST('NaN' AS DOUBLE)
+      ELSE LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : dfmetrics_div(
+          COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                classes,
+                LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0)
+              )
+            ),
+            0e0
+          ),
+          COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+        )
+      )[1]
+    END
+    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : dfmetrics_div(
+        COALESCE(
+          LIST_SUM(
+            LIST_TRANSFORM(
+              classes,
+              LAMBDA c : c['actual'] * COALESCE(dfmetrics_div(2 * c['hits'], c['actual'] + c['predicted']), 0)
+            )
+          ),
+          0e0
+        ),
+        COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)
+      )
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2809,6 +3354,12 @@ CREATE OR REPLACE MACRO weighted_f1(y_true, y_pred, labels := NULL) AS
 (y_true, y_pred, weight, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_pred)
+    THEN NULL
+    WHEN dfmetrics_check_draws(weight)
     THEN NULL
     WHEN (
       TYPEOF(ANY_VALUE(y_true)) LIKE '%]'
@@ -2865,10 +3416,10 @@ CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    WHEN dfmetrics_screen_as_balanced_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred)],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(
           LIST_SUM(
@@ -2884,7 +3435,7 @@ CREATE OR REPLACE MACRO balanced_accuracy(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_balanced_accuracy(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred, weight)],
@@ -2905,10 +3456,10 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy(y_true, y_pred)
+    WHEN dfmetrics_screen_as_balanced_accuracy(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
-      [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred)],
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
       LAMBDA classes : dfmetrics_div(
         COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['hits'])), 0e0) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0),
         SQRT(
@@ -2929,7 +3480,7 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_micro_precision(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_balanced_accuracy(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE LIST_TRANSFORM(
       [dfmetrics_classes_as_balanced_accuracy(y_true, y_pred, weight)],
@@ -2951,7 +3502,26 @@ CREATE OR REPLACE MACRO mcc(y_true, y_pred) AS
   END;
 COMMENT ON MACRO mcc IS 'Matthews correlation of the actual and the predicted class. It is (n sum(hits) - sum(actual predicted)) / sqrt((n^2 - sum(actual^2)) (n^2 - sum(predicted^2))). NULL if either column holds one class, where scikit-learn gives 0. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels := NULL) AS
+CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_balanced_accuracy(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_macro_precision(y_true, y_pred)],
+      LAMBDA classes : CASE
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 1
+        THEN 1 - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * (
+          dfmetrics_div(
+            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] - c['hits'])), 0e0),
+            dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0)
+          )
+        )
+      END
+    )[1]
+  END,
+(y_true, y_pred, weighting, labels := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -3006,6 +3576,27 @@ CREATE OR REPLACE MACRO cohen_kappa(y_true, y_pred, weighting := NULL, labels :=
             dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0)
           )
         END
+      END
+    )[1]
+  END,
+(y_true, y_pred, labels) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_labels(labels)
+    THEN NULL
+    WHEN dfmetrics_screen_as_cohen_kappa(y_true, y_pred, labels)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_classes_as_cohen_kappa(y_true, y_pred, labels)],
+      LAMBDA classes : CASE
+        WHEN COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0) > 1
+        THEN 1 - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0) * (
+          dfmetrics_div(
+            COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] - c['hits'])), 0e0),
+            dfmetrics_square(COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'])), 0e0)) - COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : c['actual'] * c['predicted'])), 0e0)
+          )
+        )
       END
     )[1]
   END,

@@ -5,6 +5,10 @@ CREATE OR REPLACE MACRO "dfmetrics: put the schema of these macros on search_pat
   TYPEOF(x) IS NULL;
 COMMENT ON MACRO "dfmetrics: put the schema of these macros on search_path" IS 'False. Its name is advice for when it is not found. Two aggregates in it rule out OVER. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_texts(x) AS
+  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(x AS TEXT[]) END;
+COMMENT ON MACRO dfmetrics_texts IS 'A list as texts that compare by their bytes. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_input(x) AS
   CASE
     WHEN FALSE
@@ -120,7 +124,209 @@ CREATE OR REPLACE MACRO dfmetrics_must_list_labels_as(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_list_labels_as IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
+CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
+  CASE
+    WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
+    OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
+    THEN ERROR('dfmetrics: labels must be a list that names each class once')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        LIST_CONCAT(
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(dfmetrics_texts(y_true))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(dm_label['value'] AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(dfmetrics_texts(y_pred))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(dm_label['value'] AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(LIST_DISTINCT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(dm_label['value'] AS DOUBLE)}
+          )
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  ),
+(y_true, y_pred, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        LIST_CONCAT(
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN labels IS NOT NULL
+                        THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                        ELSE dfmetrics_texts(y_true)
+                      END
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(dm_label['value'] AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      CASE
+                        WHEN labels IS NOT NULL
+                        THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                        ELSE dfmetrics_texts(y_pred)
+                      END
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(dm_label['value'] AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+          ),
+          LIST_TRANSFORM(
+            MAP_ENTRIES(
+              LIST_AGGREGATE(
+                FLATTEN(
+                  ARRAY_AGG(
+                    LIST_DISTINCT(
+                      ARRAY_INTERSECT(
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                          ELSE dfmetrics_texts(y_true)
+                        END,
+                        CASE
+                          WHEN labels IS NOT NULL
+                          THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                          ELSE dfmetrics_texts(y_pred)
+                        END
+                      )
+                    )
+                  ) FILTER(WHERE
+                    y_true IS NOT NULL AND y_pred IS NOT NULL)
+                ),
+                'histogram'
+              )
+            ),
+            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(dm_label['value'] AS DOUBLE)}
+          )
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  ),
+(y_true, y_pred, weight, labels) AS
+  LIST_TRANSFORM(
+    dfmetrics_runs(
+      main.LIST_SORT(
+        LIST_CONCAT(
+          FLATTEN(
+            ARRAY_AGG(
+              LIST_TRANSFORM(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_true)
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              )
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          ),
+          FLATTEN(
+            ARRAY_AGG(
+              LIST_TRANSFORM(
+                LIST_DISTINCT(
+                  CASE
+                    WHEN labels IS NOT NULL
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_pred)
+                  END
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
+              )
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          ),
+          FLATTEN(
+            ARRAY_AGG(
+              LIST_TRANSFORM(
+                LIST_DISTINCT(
+                  ARRAY_INTERSECT(
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                      ELSE dfmetrics_texts(y_true)
+                    END,
+                    CASE
+                      WHEN labels IS NOT NULL
+                      THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                      ELSE dfmetrics_texts(y_pred)
+                    END
+                  )
+                ),
+                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
+              )
+            ) FILTER(WHERE
+              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
+          )
+        ),
+        'ASC',
+        'NULLS LAST'
+      )
+    ),
+    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
+  );
+COMMENT ON MACRO dfmetrics_label_sets_as_macro_precision IS 'The classes in a group''s lists of labels, with the weight of each. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_screen_as_hamming_loss(y_true, y_pred) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -208,231 +414,57 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_accuracy_2(y_true, y_pred) AS
     THEN ERROR('dfmetrics: y_pred holds a 0 or a 1 for each class; list the labels that are present instead')
     ELSE FALSE
   END;
-COMMENT ON MACRO dfmetrics_screen_as_accuracy_2 IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
+COMMENT ON MACRO dfmetrics_screen_as_hamming_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_labels(labels) AS
+CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred) AS
   CASE
-    WHEN CAST(LENGTH(labels) AS DOUBLE) = 0
-    OR CAST(LIST_UNIQUE(labels) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE)
-    THEN ERROR('dfmetrics: labels must be a list that names each class once')
-    ELSE FALSE
-  END;
-COMMENT ON MACRO dfmetrics_check_labels IS 'Fails on a bad option. [dfmetrics format 2]';
-
-CREATE OR REPLACE MACRO dfmetrics_label_sets_as_macro_precision(y_true, y_pred, labels) AS
-  LIST_TRANSFORM(
-    dfmetrics_runs(
-      main.LIST_SORT(
-        LIST_CONCAT(
-          LIST_TRANSFORM(
-            MAP_ENTRIES(
-              LIST_AGGREGATE(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN labels IS NOT NULL
-                        THEN ARRAY_INTERSECT(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                      END
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                ),
-                'histogram'
-              )
-            ),
-            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(dm_label['value'] AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-          ),
-          LIST_TRANSFORM(
-            MAP_ENTRIES(
-              LIST_AGGREGATE(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_DISTINCT(
-                      CASE
-                        WHEN labels IS NOT NULL
-                        THEN ARRAY_INTERSECT(
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                          CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                        )
-                        ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                      END
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                ),
-                'histogram'
-              )
-            ),
-            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(dm_label['value'] AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-          ),
-          LIST_TRANSFORM(
-            MAP_ENTRIES(
-              LIST_AGGREGATE(
-                FLATTEN(
-                  ARRAY_AGG(
-                    LIST_DISTINCT(
-                      ARRAY_INTERSECT(
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                        END,
-                        CASE
-                          WHEN labels IS NOT NULL
-                          THEN ARRAY_INTERSECT(
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                            CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                          )
-                          ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                        END
-                      )
-                    )
-                  ) FILTER(WHERE
-                    y_true IS NOT NULL AND y_pred IS NOT NULL)
-                ),
-                'histogram'
-              )
-            ),
-            LAMBDA dm_label : {'key': dfmetrics_input(dm_label['key']), 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(dm_label['value'] AS DOUBLE)}
-          )
-        ),
-        'ASC',
-        'NULLS LAST'
-      )
-    ),
-    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-  ),
-(y_true, y_pred, weight, labels) AS
-  LIST_TRANSFORM(
-    dfmetrics_runs(
-      main.LIST_SORT(
-        LIST_CONCAT(
-          FLATTEN(
-            ARRAY_AGG(
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                  END
-                ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              )
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          FLATTEN(
-            ARRAY_AGG(
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  CASE
-                    WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  END
-                ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE), 'hits': CAST(0 AS DOUBLE)}
-              )
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          ),
-          FLATTEN(
-            ARRAY_AGG(
-              LIST_TRANSFORM(
-                LIST_DISTINCT(
-                  ARRAY_INTERSECT(
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
-                    END,
-                    CASE
-                      WHEN labels IS NOT NULL
-                      THEN ARRAY_INTERSECT(
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                        CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                      )
-                      ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                    END
-                  )
-                ),
-                LAMBDA dm_label : {'key': dm_label, 'actual': CAST(0 AS DOUBLE), 'predicted': CAST(0 AS DOUBLE), 'hits': CAST(TRY_CAST(weight AS DOUBLE) AS DOUBLE)}
-              )
-            ) FILTER(WHERE
-              y_true IS NOT NULL AND y_pred IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-          )
-        ),
-        'ASC',
-        'NULLS LAST'
-      )
-    ),
-    LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['hits']))}
-  );
-COMMENT ON MACRO dfmetrics_label_sets_as_macro_precision IS 'The classes in a group''s lists of labels, with the weight of each. [dfmetrics format 2]';
-
-CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_mean(
+        CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
+      ),
+      LIST_TRANSFORM(
+        [dfmetrics_label_sets_as_macro_precision(y_true, y_pred)],
+        LAMBDA classes : COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : 1)), 0e0)
+      )[1]
+    )
+  END,
+(y_true, y_pred, labels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_mean(
         CAST(LIST_UNIQUE(
           CASE
             WHEN labels IS NOT NULL
-            THEN ARRAY_INTERSECT(
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-            )
-            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+            THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+            ELSE dfmetrics_texts(y_true)
           END
         ) AS DOUBLE) + CAST(LIST_UNIQUE(
           CASE
             WHEN labels IS NOT NULL
-            THEN ARRAY_INTERSECT(
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-              CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-            )
-            ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+            THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+            ELSE dfmetrics_texts(y_pred)
           END
         ) AS DOUBLE) - 2 * LIST_COUNT(
           ARRAY_INTERSECT(
             CASE
               WHEN labels IS NOT NULL
-              THEN ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-              )
-              ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+              THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+              ELSE dfmetrics_texts(y_true)
             END,
             CASE
               WHEN labels IS NOT NULL
-              THEN ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-              )
-              ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+              THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+              ELSE dfmetrics_texts(y_pred)
             END
           )
         )
@@ -449,7 +481,7 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
     THEN NULL
     WHEN dfmetrics_check_labels(labels)
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     WHEN ISNAN(
       dfmetrics_sum(
@@ -459,38 +491,26 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
             CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_true)
               END
             ) AS DOUBLE) + CAST(LIST_UNIQUE(
               CASE
                 WHEN labels IS NOT NULL
-                THEN ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                )
-                ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                ELSE dfmetrics_texts(y_pred)
               END
             ) AS DOUBLE) - 2 * LIST_COUNT(
               ARRAY_INTERSECT(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END,
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               )
             )
@@ -508,38 +528,26 @@ CREATE OR REPLACE MACRO hamming_loss(y_true, y_pred, labels := NULL) AS
               CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_true)
                 END
               ) AS DOUBLE) + CAST(LIST_UNIQUE(
                 CASE
                   WHEN labels IS NOT NULL
-                  THEN ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                  )
-                  ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                  THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                  ELSE dfmetrics_texts(y_pred)
                 END
               ) AS DOUBLE) - 2 * LIST_COUNT(
                 ARRAY_INTERSECT(
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_true)
                   END,
                   CASE
                     WHEN labels IS NOT NULL
-                    THEN ARRAY_INTERSECT(
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END,
-                      CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(labels AS TEXT[]) END
-                    )
-                    ELSE CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
+                    THEN ARRAY_INTERSECT(dfmetrics_texts(y_pred), dfmetrics_texts(labels))
+                    ELSE dfmetrics_texts(y_pred)
                   END
                 )
               )
@@ -562,19 +570,14 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+            LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+            CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -585,7 +588,7 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -593,13 +596,8 @@ CREATE OR REPLACE MACRO samples_precision(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+              LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -616,19 +614,14 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
+            LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+            CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -639,7 +632,7 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -647,13 +640,8 @@ CREATE OR REPLACE MACRO samples_recall(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE)
+              LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -670,19 +658,14 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
-            2 * LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+            2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+            CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE)
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -693,7 +676,7 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -701,13 +684,8 @@ CREATE OR REPLACE MACRO samples_f1(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              2 * LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE)
+              2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE)
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)
@@ -724,30 +702,15 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_mean(
       (
         COALESCE(
           dfmetrics_div(
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ),
-            LIST_COUNT(
-              ARRAY_INTERSECT(
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-              )
-            ) + (
-              CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              )
+            LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+            LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) + (
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
             )
           ),
           0
@@ -759,7 +722,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
-    WHEN dfmetrics_screen_as_accuracy_2(y_true, y_pred, weight)
+    WHEN dfmetrics_screen_as_hamming_loss(y_true, y_pred, weight)
     THEN CAST('NaN' AS DOUBLE)
     ELSE dfmetrics_div(
       dfmetrics_sum(
@@ -767,24 +730,9 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
           WHEN y_true IS NOT NULL AND y_pred IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0
           THEN COALESCE(
             dfmetrics_div(
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ),
-              LIST_COUNT(
-                ARRAY_INTERSECT(
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                  CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                )
-              ) + (
-                CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END) AS DOUBLE) + CAST(LIST_UNIQUE(CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END) AS DOUBLE) - 2 * LIST_COUNT(
-                  ARRAY_INTERSECT(
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_true AS TEXT[]) END,
-                    CASE WHEN FALSE THEN ['' COLLATE C] ELSE TRY_CAST(y_pred AS TEXT[]) END
-                  )
-                )
+              LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
+              LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) + (
+                CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
               )
             ),
             0

@@ -395,13 +395,6 @@ CREATE OR REPLACE MACRO dfmetrics_must_hold_probabilities_in(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_hold_probabilities_in IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_must_have_the_length_2(x, name, used, labels) AS
-  CASE
-    WHEN dfmetrics_any(CAST(LENGTH(x) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE) AND used)
-    THEN ERROR('dfmetrics: ' || name || ' must have the length of labels')
-  END;
-COMMENT ON MACRO dfmetrics_must_have_the_length_2 IS 'Fails on a misused column. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_must_sum_to_1(x, name, used) AS
   CASE
     WHEN dfmetrics_any(
@@ -416,7 +409,66 @@ CREATE OR REPLACE MACRO dfmetrics_must_sum_to_1(x, name, used) AS
   END;
 COMMENT ON MACRO dfmetrics_must_sum_to_1 IS 'Fails on a misused column. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_proba)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_proba, 'y_proba', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_must_hold_probabilities_in(
+      y_proba,
+      'y_proba',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN dfmetrics_must_sum_to_1(
+      y_proba,
+      'y_proba',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_proba, labels) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -602,6 +654,13 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba,
   END;
 COMMENT ON MACRO dfmetrics_screen_as_multiclass_log_loss IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_must_have_the_length_2(x, name, used, labels) AS
+  CASE
+    WHEN dfmetrics_any(CAST(LENGTH(x) AS DOUBLE) <> CAST(LENGTH(labels) AS DOUBLE) AND used)
+    THEN ERROR('dfmetrics: ' || name || ' must have the length of labels')
+  END;
+COMMENT ON MACRO dfmetrics_must_have_the_length_2 IS 'Fails on a misused column. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
   CASE
     WHEN k IS NULL
@@ -619,7 +678,60 @@ CREATE OR REPLACE MACRO dfmetrics_check_k(k) AS
   END;
 COMMENT ON MACRO dfmetrics_check_k IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_proba)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_proba, 'y_proba', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_must_hold_probabilities_in(
+      y_proba,
+      'y_proba',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_proba, labels) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -791,7 +903,49 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_top_k_accuracy(y_true, y_proba, labe
   END;
 COMMENT ON MACRO dfmetrics_screen_as_top_k_accuracy IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_defined_as_roc_auc_ovr(y_true, y_proba, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_defined_as_roc_auc_ovr(y_true, y_proba) AS
+  dfmetrics_min(
+    CASE
+      WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      THEN CASE
+        WHEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END <= CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END
+      END
+    END
+  ) <> dfmetrics_max(
+    CASE
+      WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+      THEN CASE
+        WHEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END <= CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END
+      END
+    END
+  ),
+(y_true, y_proba, labels) AS
   dfmetrics_min(
     CASE
       WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
@@ -895,7 +1049,72 @@ CREATE OR REPLACE MACRO dfmetrics_defined_as_roc_auc_ovr(y_true, y_proba, labels
   );
 COMMENT ON MACRO dfmetrics_defined_as_roc_auc_ovr IS 'Whether the metric is defined for a group. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_proba)
+    THEN NULL
+    WHEN dfmetrics_must_hold_one_label(y_true, 'y_true', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_lists_or(y_proba, 'y_proba', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_class_labels(
+      y_true,
+      'y_true',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_must_hold_probabilities_in(
+      y_proba,
+      'y_proba',
+      y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+    )
+    THEN NULL
+    WHEN dfmetrics_any(
+      CASE
+        WHEN CASE
+          WHEN NOT dfmetrics_is_text(y_true)
+          AND TRY_CAST(y_true AS DOUBLE) >= 0
+          AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+          AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+          THEN TRY_CAST(y_true AS DOUBLE) + 1
+        END IS NULL
+        AND NOT (
+          dfmetrics_is_float(y_true) AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+    THEN ERROR('dfmetrics: y_true must be in labels, or else an index into y_proba; list the classes in labels')
+    WHEN dfmetrics_min(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    ) <> dfmetrics_max(
+      CASE
+        WHEN y_true IS NOT NULL AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CAST(LENGTH(y_proba) AS DOUBLE)
+      END
+    )
+    THEN ERROR('dfmetrics: y_proba must have one length in every row; pad it')
+    ELSE dfmetrics_any(
+      CASE
+        WHEN (
+          dfmetrics_is_float(y_true)
+          AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+          OR ISNAN(CAST(LIST_SUM(CAST(y_proba AS DOUBLE[])) AS DOUBLE))
+        )
+        AND y_true IS NOT NULL
+        AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN TRUE
+      END
+    )
+  END,
+(y_true, y_proba, labels) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -1095,7 +1314,55 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba, labels)
   END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc_ovr IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
+CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN dfmetrics_screen_as_multiclass_log_loss(y_true, y_proba)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE -dfmetrics_mean(
+      CASE
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN LN(
+          LIST_TRANSFORM(
+            [
+              CAST(y_proba AS DOUBLE[])[CAST(CASE
+                WHEN CASE
+                  WHEN NOT dfmetrics_is_text(y_true)
+                  AND TRY_CAST(y_true AS DOUBLE) >= 0
+                  AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+                  AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+                  THEN TRY_CAST(y_true AS DOUBLE) + 1
+                END <= CAST(LENGTH(y_proba) AS DOUBLE)
+                THEN CASE
+                  WHEN NOT dfmetrics_is_text(y_true)
+                  AND TRY_CAST(y_true AS DOUBLE) >= 0
+                  AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+                  AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+                  THEN TRY_CAST(y_true AS DOUBLE) + 1
+                END
+              END AS BIGINT)]
+            ],
+            LAMBDA dm_value : CASE
+              WHEN dm_value BETWEEN 2.220446049250313e-16 AND 0.9999999999999998e0 OR ISNAN(dm_value) OR dm_value IS NULL
+              THEN dm_value
+              ELSE LEAST(GREATEST(dm_value, 2.220446049250313e-16), 0.9999999999999998e0)
+            END
+          )[1]
+        )
+      END
+    )
+  END,
+(y_true, y_proba, labels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1216,7 +1483,49 @@ CREATE OR REPLACE MACRO multiclass_log_loss(y_true, y_proba, labels := NULL) AS
   END;
 COMMENT ON MACRO multiclass_log_loss IS 'Cross-entropy: -mean(ln(probability given to the true class)), clipped as in log_loss. labels names the classes in the order of the list, which scikit-learn would sort. Without it, y_true is an index into the list, from 0. Each list must sum to 1, within 0.05. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) AS
+CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, k := 2) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN dfmetrics_check_k(k)
+    THEN NULL
+    WHEN dfmetrics_screen_as_top_k_accuracy(y_true, y_proba)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_mean(
+      CASE
+        WHEN LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE)
+        THEN CAST(dfmetrics_list_ahead(
+          CAST(y_proba AS DOUBLE[]),
+          CASE
+            WHEN CASE
+              WHEN NOT dfmetrics_is_text(y_true)
+              AND TRY_CAST(y_true AS DOUBLE) >= 0
+              AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+              AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+              THEN TRY_CAST(y_true AS DOUBLE) + 1
+            END <= CAST(LENGTH(y_proba) AS DOUBLE)
+            THEN CASE
+              WHEN NOT dfmetrics_is_text(y_true)
+              AND TRY_CAST(y_true AS DOUBLE) >= 0
+              AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+              AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+              THEN TRY_CAST(y_true AS DOUBLE) + 1
+            END
+          END
+        ) < TRY_CAST(k AS DOUBLE) AS DOUBLE)
+      END
+    )
+  END,
+(y_true, y_proba, labels, k := 2) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1323,7 +1632,103 @@ CREATE OR REPLACE MACRO top_k_accuracy(y_true, y_proba, labels := NULL, k := 2) 
   END;
 COMMENT ON MACRO top_k_accuracy IS 'Share of rows whose true class is among the k most probable. Of tied classes the later in the list ranks first, as in scikit-learn. labels is as in multiclass_log_loss. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba, labels := NULL) AS
+CREATE OR REPLACE MACRO roc_auc_ovr(y_true, y_proba) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN STRUCT_EXTRACT(
+      {'list': FALSE},
+      CASE
+        WHEN REGEXP_FULL_MATCH(TYPEOF(LEAST(ANY_VALUE(y_proba))), '.*]|"NULL"')
+        THEN 'list'
+        ELSE 'dfmetrics: y_proba must hold lists; gather or cast the values first'
+      END
+    )
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc_ovr(y_true, y_proba)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN dfmetrics_defined_as_roc_auc_ovr(y_true, y_proba)
+    THEN LIST_TRANSFORM(
+      [
+        LIST_TRANSFORM(
+          [
+            ARRAY_AGG(
+              {'items': CAST(y_proba AS DOUBLE[]), 'input_1': CASE
+                WHEN CASE
+                  WHEN NOT dfmetrics_is_text(y_true)
+                  AND TRY_CAST(y_true AS DOUBLE) >= 0
+                  AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+                  AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+                  THEN TRY_CAST(y_true AS DOUBLE) + 1
+                END <= CAST(LENGTH(y_proba) AS DOUBLE)
+                THEN CASE
+                  WHEN NOT dfmetrics_is_text(y_true)
+                  AND TRY_CAST(y_true AS DOUBLE) >= 0
+                  AND TRY_CAST(y_true AS DOUBLE) < CAST(LENGTH(y_proba) AS DOUBLE)
+                  AND TRY_CAST(y_true AS DOUBLE) = FLOOR(TRY_CAST(y_true AS DOUBLE))
+                  THEN TRY_CAST(y_true AS DOUBLE) + 1
+                END
+              END}
+            ) FILTER(WHERE
+              y_true IS NOT NULL
+              AND y_proba IS NOT NULL
+              AND LIST_COUNT(CAST(y_proba AS DOUBLE[])) = CAST(LENGTH(y_proba) AS DOUBLE))
+          ],
+          LAMBDA used : LIST_TRANSFORM(
+            RANGE(1, LENGTH(used[1]['items']) + 1),
+            LAMBDA part : LIST_TRANSFORM(
+              [
+                dfmetrics_blocks_counted(
+                  main.LIST_SORT(
+                    LIST_TRANSFORM(used, LAMBDA r : {'key': r['items'][part], 'sum_1': r['input_1'] = part}),
+                    'DESC',
+                    'NULLS LAST'
+                  )
+                )
+              ],
+              LAMBDA blocks : {'total_1': COALESCE(
+                LIST_SUM(
+                  LIST_TRANSFORM(
+                    blocks,
+                    LAMBDA b : CASE
+                      WHEN b['through_1'] - b['above_1'] > 0
+                      THEN dfmetrics_div(b['through_1'] - b['above_1'], blocks[-1]['through_1']) * (
+                        1 - dfmetrics_div(
+                          (
+                            b['through'] - b['through_1'] + (
+                              b['above'] - b['above_1']
+                            )
+                          ) * 0.5e0,
+                          blocks[-1]['through'] - blocks[-1]['through_1']
+                        )
+                      )
+                    END
+                  )
+                ),
+                0e0
+              ), 'total_2': COALESCE(
+                LIST_SUM(
+                  LIST_TRANSFORM(
+                    blocks,
+                    LAMBDA b : CASE
+                      WHEN b['through_1'] - b['above_1'] > 0
+                      THEN dfmetrics_div(b['through_1'] - b['above_1'], blocks[-1]['through_1'])
+                    END
+                  )
+                ),
+                0e0
+              )}
+            )[1]
+          )
+        )[1]
+      ],
+      LAMBDA parts : dfmetrics_div(
+        COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_1'])), 0e0),
+        COALESCE(LIST_SUM(LIST_TRANSFORM(parts, LAMBDA p : p['total_2'])), 0e0)
+      )
+    )[1]
+  END,
+(y_true, y_proba, labels) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL

@@ -194,38 +194,6 @@ CREATE OR REPLACE MACRO dfmetrics_is_positive(x, pos_label) AS
   END;
 COMMENT ON MACRO dfmetrics_is_positive IS 'Whether a label is the positive class, which is 1 or true unless it is named. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_class_order(x, actual, predicted) AS
-  CASE
-    WHEN (
-      NOT CAN_CAST_IMPLICITLY(actual, 0e0) AND TYPEOF(actual) <> 'BOOLEAN'
-    )
-    OR (
-      NOT CAN_CAST_IMPLICITLY(predicted, 0e0) AND TYPEOF(predicted) <> 'BOOLEAN'
-    )
-    THEN CASE
-      WHEN (
-        REGEXP_FULL_MATCH(TYPEOF(actual), 'ENUM.*[)]')
-      )
-      THEN LIST_POSITION(
-        REGEXP_EXTRACT_ALL(TYPEOF(actual), '''((?:[^'']|'''')*)''', 1),
-        REPLACE((
-          CAST(x AS TEXT) COLLATE C
-        ), '''', '''''')
-      )
-      WHEN (
-        REGEXP_FULL_MATCH(TYPEOF(predicted), 'ENUM.*[)]')
-      )
-      THEN LIST_POSITION(
-        REGEXP_EXTRACT_ALL(TYPEOF(predicted), '''((?:[^'']|'''')*)''', 1),
-        REPLACE((
-          CAST(x AS TEXT) COLLATE C
-        ), '''', '''''')
-      )
-    END
-    ELSE TRY_CAST(x AS DOUBLE)
-  END;
-COMMENT ON MACRO dfmetrics_class_order IS 'A number that puts the classes of two columns in order. [dfmetrics format 2]';
-
 CREATE OR REPLACE MACRO dfmetrics_check_draws(x) AS
   CASE
     WHEN REGEXP_MATCHES(REPLACE(TYPEOF(main.STRUCT_PACK(ANY_VALUE(x))), 'any_value(', ''), '[a-z0-9_]\(|SUBQUERY')
@@ -433,68 +401,34 @@ CREATE OR REPLACE MACRO dfmetrics_class_key(x, y, z) AS
   END;
 COMMENT ON MACRO dfmetrics_class_key IS 'A label as text that is equal wherever it is one class with labels of two other types. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_classes(cells, labels, ordered) AS
+CREATE OR REPLACE MACRO dfmetrics_plain_classes(cells) AS
   LIST_TRANSFORM(
-    [cells],
-    LAMBDA given : LIST_TRANSFORM(
-      [
-        LIST_TRANSFORM(
-          given,
-          LAMBDA c : {'y': dfmetrics_class_key(c['key']['y'], c['key']['p'], labels[1]), 'p': dfmetrics_class_key(c['key']['p'], c['key']['y'], labels[1]), 'w': CAST(c['value'] AS DOUBLE)}
-        )
-      ],
-      LAMBDA keyed : LIST_TRANSFORM(
-        [
-          CASE
-            WHEN labels IS NOT NULL
-            THEN LIST_TRANSFORM(labels, LAMBDA x : dfmetrics_class_key(x, given[1]['key']['y'], given[1]['key']['p']))
-            WHEN ordered
-            THEN LIST_TRANSFORM(
-              main.LIST_SORT(
-                LIST_DISTINCT(
-                  FLATTEN(
-                    LIST_TRANSFORM(
-                      given,
-                      LAMBDA c, i : [
-                        {'order': dfmetrics_class_order(c['key']['y'], c['key']['y'], c['key']['p']), 'key': keyed[i]['y']},
-                        {'order': dfmetrics_class_order(c['key']['p'], c['key']['y'], c['key']['p']), 'key': keyed[i]['p']}
-                      ]
-                    )
-                  )
-                ),
-                'ASC',
-                'NULLS LAST'
-              ),
-              LAMBDA x : x['key']
-            )
-          END
-        ],
-        LAMBDA places : LIST_TRANSFORM(
-          dfmetrics_runs(
-            main.LIST_SORT(
-              FLATTEN(
-                LIST_TRANSFORM(
-                  keyed,
-                  LAMBDA c : [
-                    {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CASE
-                      WHEN ordered
-                      THEN ABS(LIST_POSITION(places, c['y']) - LIST_POSITION(places, c['p']))
-                      ELSE CAST(c['y'] <> c['p'] AS INT)
-                    END},
-                    {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}
-                  ]
-                )
-              ),
-              'ASC',
-              'NULLS LAST'
+    [
+      LIST_TRANSFORM(
+        cells,
+        LAMBDA c : {'y': dfmetrics_class_key(c['key']['y'], c['key']['p'], NULL), 'p': dfmetrics_class_key(c['key']['p'], c['key']['y'], NULL), 'w': CAST(c['value'] AS DOUBLE)}
+      )
+    ],
+    LAMBDA keyed : LIST_TRANSFORM(
+      dfmetrics_runs(
+        main.LIST_SORT(
+          FLATTEN(
+            LIST_TRANSFORM(
+              keyed,
+              LAMBDA c : [
+                {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CAST(c['y'] <> c['p'] AS INT)},
+                {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}
+              ]
             )
           ),
-          LAMBDA run : {'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE), 'listed': labels IS NULL OR ARRAY_CONTAINS(places, run[1]['key']), 'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END)), 'gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'])) END, 'squared_gaps': CASE WHEN ordered THEN LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'] * e['gap'] * e['gap'])) END}
+          'ASC',
+          'NULLS LAST'
         )
-      )[1]
-    )[1]
+      ),
+      LAMBDA run : {'actual': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['actual'])), 'predicted': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : e['predicted'])), 'hits': LIST_SUM(LIST_TRANSFORM(run, LAMBDA e : CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END))}
+    )
   )[1];
-COMMENT ON MACRO dfmetrics_classes IS 'The weight of each class, from the cells of a confusion matrix. [dfmetrics format 2]';
+COMMENT ON MACRO dfmetrics_plain_classes IS 'The same with no labels and no order, which is bound in half the time. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_must_be_numeric_or(x, name, used) AS
   CASE
@@ -602,20 +536,31 @@ CREATE OR REPLACE MACRO dfmetrics_check_beta(beta) AS
   END;
 COMMENT ON MACRO dfmetrics_check_beta IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_check_max_fpr(max_fpr) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score) AS
   CASE
-    WHEN dfmetrics_is_text(max_fpr)
-    THEN ERROR('dfmetrics: max_fpr must be a number')
-    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
-    AND NOT (
-      TRY_CAST(max_fpr AS DOUBLE) > 0 AND TRY_CAST(max_fpr AS DOUBLE) <= 1
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN NULL
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
     )
-    THEN ERROR('dfmetrics: max_fpr must be in (0, 1]')
-    ELSE FALSE
-  END;
-COMMENT ON MACRO dfmetrics_check_max_fpr IS 'Fails on a bad option. [dfmetrics format 2]';
-
-CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) AS
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+    )
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -694,7 +639,9 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_roc_auc(y_true, y_score, pos_label) 
   END;
 COMMENT ON MACRO dfmetrics_screen_as_roc_auc IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_order_as_roc_auc(y_true, y_score, pos_label) AS
+CREATE OR REPLACE MACRO dfmetrics_order_as_roc_auc(y_true, y_score) AS
+  dfmetrics_packed(TRY_CAST(y_score AS DOUBLE), TRY_CAST(y_true AS BOOLEAN), y_true IS NOT NULL AND y_score IS NOT NULL),
+(y_true, y_score, pos_label) AS
   dfmetrics_packed(
     TRY_CAST(y_score AS DOUBLE),
     dfmetrics_is_positive(y_true, pos_label),
@@ -706,6 +653,19 @@ CREATE OR REPLACE MACRO dfmetrics_order_as_roc_auc(y_true, y_score, pos_label) A
   ) FILTER(WHERE
     y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0);
 COMMENT ON MACRO dfmetrics_order_as_roc_auc IS 'The rows of a group as a sorted list. [dfmetrics format 2]';
+
+CREATE OR REPLACE MACRO dfmetrics_check_max_fpr(max_fpr) AS
+  CASE
+    WHEN dfmetrics_is_text(max_fpr)
+    THEN ERROR('dfmetrics: max_fpr must be a number')
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
+    AND NOT (
+      TRY_CAST(max_fpr AS DOUBLE) > 0 AND TRY_CAST(max_fpr AS DOUBLE) <= 1
+    )
+    THEN ERROR('dfmetrics: max_fpr must be in (0, 1]')
+    ELSE FALSE
+  END;
+COMMENT ON MACRO dfmetrics_check_max_fpr IS 'Fails on a bad option. [dfmetrics format 2]';
 
 CREATE OR REPLACE MACRO dfmetrics_order_as_average_precision(y_true, y_score, weight, pos_label) AS
   ARRAY_AGG(
@@ -963,7 +923,33 @@ CREATE OR REPLACE MACRO dfmetrics_check_bins(bins) AS
   END;
 COMMENT ON MACRO dfmetrics_check_bins IS 'Fails on a bad option. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
+CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score) AS
+  CASE
+    WHEN dfmetrics_check_draws(y_true)
+    THEN NULL
+    WHEN dfmetrics_check_draws(y_score)
+    THEN NULL
+    WHEN dfmetrics_must_be_numeric_or(y_score, 'y_score', TRUE)
+    THEN NULL
+    WHEN dfmetrics_must_hold_0_and(y_true, 'y_true', y_true IS NOT NULL AND y_score IS NOT NULL)
+    THEN NULL
+    WHEN dfmetrics_must_be_a_probability(y_score, 'y_score', y_true IS NOT NULL)
+    THEN NULL
+    ELSE (
+      dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))
+    )
+    AND dfmetrics_any(
+      (
+        dfmetrics_is_float(y_true)
+        AND ISNAN(TRY_CAST(y_true AS DOUBLE))
+        OR dfmetrics_is_float(y_score)
+        AND ISNAN(TRY_CAST(y_score AS DOUBLE))
+      )
+      AND y_true IS NOT NULL
+      AND y_score IS NOT NULL
+    )
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN dfmetrics_check_draws(y_true)
     THEN NULL
@@ -1046,19 +1032,26 @@ CREATE OR REPLACE MACRO dfmetrics_screen_as_ece(y_true, y_score, pos_label) AS
   END;
 COMMENT ON MACRO dfmetrics_screen_as_ece IS 'Fails on misused columns, and tells whether a row that is used holds NaN. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO dfmetrics_classes_as_ece(y_true, y_score, pos_label, bins) AS
-  dfmetrics_classes(
+CREATE OR REPLACE MACRO dfmetrics_classes_as_ece(y_true, y_score, bins) AS
+  dfmetrics_plain_classes(
+    dfmetrics_merge(
+      ARRAY_AGG(
+        {'key': {'y': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)), 'p': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1))}, 'value': CAST(TRY_CAST(y_true AS BOOLEAN) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY DFMETRICS_INPUT(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)) ASC NULLS LAST
+      ) FILTER(WHERE
+        y_true IS NOT NULL AND y_score IS NOT NULL)
+    )
+  ),
+(y_true, y_score, pos_label, bins) AS
+  dfmetrics_plain_classes(
     dfmetrics_merge(
       ARRAY_AGG(
         {'key': {'y': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)), 'p': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1))}, 'value': CAST(dfmetrics_is_positive(y_true, pos_label) AS DOUBLE) - TRY_CAST(y_score AS DOUBLE)} ORDER BY DFMETRICS_INPUT(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)) ASC NULLS LAST
       ) FILTER(WHERE
         y_true IS NOT NULL AND y_score IS NOT NULL)
-    ),
-    NULL,
-    FALSE
+    )
   ),
 (y_true, y_score, weight, pos_label, bins) AS
-  dfmetrics_classes(
+  dfmetrics_plain_classes(
     dfmetrics_merge(
       ARRAY_AGG(
         {'key': {'y': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)), 'p': dfmetrics_input(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1))}, 'value': TRY_CAST(weight AS DOUBLE) * (
@@ -1066,13 +1059,47 @@ CREATE OR REPLACE MACRO dfmetrics_classes_as_ece(y_true, y_score, pos_label, bin
         )} ORDER BY DFMETRICS_INPUT(GREATEST(-FLOOR(1e-09 - TRY_CAST(y_score AS DOUBLE) * TRY_CAST(bins AS DOUBLE)), 1)) ASC NULLS LAST
       ) FILTER(WHERE
         y_true IS NOT NULL AND y_score IS NOT NULL AND weight IS NOT NULL AND TRY_CAST(weight AS DOUBLE) <> 0)
-    ),
-    NULL,
-    FALSE
+    )
   );
 COMMENT ON MACRO dfmetrics_classes_as_ece IS 'The classes of a group, with the weight of each. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := NULL) AS
+CREATE OR REPLACE MACRO roc_auc(y_true, y_score) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE 1 - dfmetrics_div(
+      dfmetrics_div(
+        LIST_TRANSFORM(
+          [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+          LAMBDA blocks : COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                blocks,
+                LAMBDA b : CASE
+                  WHEN b['through_1'] - b['above_1'] > 0
+                  THEN (
+                    b['through_1'] - b['above_1']
+                  ) * (
+                    (
+                      b['through'] - b['through_1'] + (
+                        b['above'] - b['above_1']
+                      )
+                    ) * 0.5e0
+                  )
+                END
+              )
+            ),
+            0e0
+          )
+        )[1],
+        dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+      ),
+      dfmetrics_count(y_score IS NOT NULL AND NOT TRY_CAST(y_true AS BOOLEAN))
+    )
+  END,
+(y_true, y_score, pos_label, max_fpr := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1152,6 +1179,88 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
         dfmetrics_count(y_score IS NOT NULL AND dfmetrics_is_positive(y_true, pos_label))
       ),
       dfmetrics_count(y_score IS NOT NULL AND NOT dfmetrics_is_positive(y_true, pos_label))
+    )
+  END,
+(y_true, y_score, max_fpr) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_max_fpr(max_fpr)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN TRY_CAST(max_fpr AS DOUBLE) IS NOT NULL
+    THEN (
+      1 + dfmetrics_div(
+        CASE
+          WHEN dfmetrics_count(y_score IS NOT NULL AND NOT TRY_CAST(y_true AS BOOLEAN)) > 0
+          THEN dfmetrics_div(
+            LIST_TRANSFORM(
+              [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+              LAMBDA blocks : COALESCE(
+                LIST_SUM(
+                  LIST_TRANSFORM(
+                    blocks,
+                    LAMBDA b : CASE
+                      WHEN b['through_1'] - b['above_1'] > 0
+                      THEN (
+                        b['through_1'] - b['above_1']
+                      ) * CASE
+                        WHEN dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) <= TRY_CAST(max_fpr AS DOUBLE)
+                        THEN TRY_CAST(max_fpr AS DOUBLE) - (
+                          dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) + dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                        ) / CAST(2 AS DOUBLE)
+                        WHEN dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) < TRY_CAST(max_fpr AS DOUBLE)
+                        THEN dfmetrics_div(
+                          dfmetrics_square(
+                            TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                          ),
+                          2 * (
+                            dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) - dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1'])
+                          )
+                        )
+                        ELSE 0
+                      END
+                    END
+                  )
+                ),
+                0e0
+              )
+            )[1],
+            dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+          )
+        END - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE),
+        TRY_CAST(max_fpr AS DOUBLE) - dfmetrics_square(TRY_CAST(max_fpr AS DOUBLE)) / CAST(2 AS DOUBLE)
+      )
+    ) / CAST(2 AS DOUBLE)
+    ELSE 1 - dfmetrics_div(
+      dfmetrics_div(
+        LIST_TRANSFORM(
+          [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+          LAMBDA blocks : COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                blocks,
+                LAMBDA b : CASE
+                  WHEN b['through_1'] - b['above_1'] > 0
+                  THEN (
+                    b['through_1'] - b['above_1']
+                  ) * (
+                    (
+                      b['through'] - b['through_1'] + (
+                        b['above'] - b['above_1']
+                      )
+                    ) * 0.5e0
+                  )
+                END
+              )
+            ),
+            0e0
+          )
+        )[1],
+        dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+      ),
+      dfmetrics_count(y_score IS NOT NULL AND NOT TRY_CAST(y_true AS BOOLEAN))
     )
   END,
 (y_true, y_score, weight, pos_label := NULL, max_fpr := NULL) AS
@@ -1254,7 +1363,45 @@ CREATE OR REPLACE MACRO roc_auc(y_true, y_score, pos_label := NULL, max_fpr := N
   END;
 COMMENT ON MACRO roc_auc IS 'Area under the ROC curve: the chance that a positive outscores a negative. A tie counts half. NULL if only one class occurs. With max_fpr it is the area up to that false positive rate, scaled as by McClish so that chance is 0.5. That has no interval. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO gini(y_true, y_score) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE 2 * (
+      1 - dfmetrics_div(
+        dfmetrics_div(
+          LIST_TRANSFORM(
+            [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+            LAMBDA blocks : COALESCE(
+              LIST_SUM(
+                LIST_TRANSFORM(
+                  blocks,
+                  LAMBDA b : CASE
+                    WHEN b['through_1'] - b['above_1'] > 0
+                    THEN (
+                      b['through_1'] - b['above_1']
+                    ) * (
+                      (
+                        b['through'] - b['through_1'] + (
+                          b['above'] - b['above_1']
+                        )
+                      ) * 0.5e0
+                    )
+                  END
+                )
+              ),
+              0e0
+            )
+          )[1],
+          dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+        ),
+        dfmetrics_count(y_score IS NOT NULL AND NOT TRY_CAST(y_true AS BOOLEAN))
+      )
+    ) - 1
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1340,7 +1487,36 @@ CREATE OR REPLACE MACRO gini(y_true, y_score, pos_label := NULL) AS
   END;
 COMMENT ON MACRO gini IS 'Gini coefficient of a score: 2 roc_auc - 1. NULL if only one class occurs. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO average_precision(y_true, y_score) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      LIST_TRANSFORM(
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+        LAMBDA blocks : COALESCE(
+          LIST_SUM(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                THEN (
+                  b['through_1'] - b['above_1']
+                ) * (
+                  dfmetrics_div(b['through_1'], b['through'])
+                )
+              END
+            )
+          ),
+          0e0
+        )
+      )[1],
+      dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+    )
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1405,7 +1581,29 @@ CREATE OR REPLACE MACRO average_precision(y_true, y_score, pos_label := NULL) AS
   END;
 COMMENT ON MACRO average_precision IS 'Area under the precision-recall steps: the mean precision at each positive''s score. NULL if there are no positives, where scikit-learn gives 0. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
+CREATE OR REPLACE MACRO ks_statistic(y_true, y_score) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+      LAMBDA blocks : LIST_MAX(
+        LIST_TRANSFORM(
+          blocks,
+          LAMBDA b : CASE
+            WHEN b['through_1'] - b['above_1'] > 0
+            THEN GREATEST(
+              dfmetrics_div(b['through_1'], blocks[-1]['through_1']) - dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']),
+              dfmetrics_div(b['above'] - b['above_1'], blocks[-1]['through'] - blocks[-1]['through_1']) - dfmetrics_div(b['above_1'], blocks[-1]['through_1'])
+            )
+          END
+        )
+      )
+    )[1]
+  END,
+(y_true, y_score, pos_label) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1451,7 +1649,45 @@ CREATE OR REPLACE MACRO ks_statistic(y_true, y_score, pos_label := NULL) AS
   END;
 COMMENT ON MACRO ks_statistic IS 'Kolmogorov-Smirnov distance between the classes'' scores: max(|tpr - fpr|). NULL if only one class occurs. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1e0) AS
+CREATE OR REPLACE MACRO lift(y_true, y_score, fraction := 0.1e0) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_fraction(fraction)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      dfmetrics_div(
+        LIST_TRANSFORM(
+          [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+          LAMBDA blocks : COALESCE(
+            LIST_SUM(
+              LIST_TRANSFORM(
+                blocks,
+                LAMBDA b : CASE
+                  WHEN b['through_1'] - b['above_1'] > 0
+                  THEN (
+                    b['through_1'] - b['above_1']
+                  ) * LEAST(
+                    GREATEST(
+                      dfmetrics_div(TRY_CAST(fraction AS DOUBLE) * blocks[-1]['through'] - b['above'], b['through'] - b['above']),
+                      0
+                    ),
+                    1
+                  )
+                END
+              )
+            ),
+            0e0
+          )
+        )[1],
+        dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+      ),
+      TRY_CAST(fraction AS DOUBLE)
+    )
+  END,
+(y_true, y_score, pos_label, fraction := 0.1e0) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1534,7 +1770,35 @@ CREATE OR REPLACE MACRO lift(y_true, y_score, pos_label := NULL, fraction := 0.1
   END;
 COMMENT ON MACRO lift IS 'Share of positives in the top fraction of rows, over their share in all rows. A row or a tie that straddles the cut counts in proportion. NULL if there are no positives. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, min_precision := 0.9e0) AS
+CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, min_precision := 0.9e0) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_min_precision(min_precision)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      LIST_TRANSFORM(
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+        LAMBDA blocks : COALESCE(
+          LIST_MAX(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                AND dfmetrics_div(b['through_1'], b['through']) >= TRY_CAST(min_precision AS DOUBLE) - 1e-12
+                THEN b['through_1']
+              END
+            )
+          ),
+          0
+        )
+      )[1],
+      dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+    )
+  END,
+(y_true, y_score, pos_label, min_precision := 0.9e0) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1597,7 +1861,29 @@ CREATE OR REPLACE MACRO recall_at_precision(y_true, y_score, pos_label := NULL, 
   END;
 COMMENT ON MACRO recall_at_precision IS 'Highest recall of a threshold whose precision is at least min_precision. It is 0 if no threshold is that precise, and NULL if there are no positives. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, min_recall := 0.9e0) AS
+CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, min_recall := 0.9e0) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_min_recall(min_recall)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE LIST_TRANSFORM(
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+      LAMBDA blocks : LIST_MAX(
+        LIST_TRANSFORM(
+          blocks,
+          LAMBDA b : CASE
+            WHEN b['through_1'] - b['above_1'] > 0
+            AND dfmetrics_div(b['through_1'], blocks[-1]['through_1']) >= TRY_CAST(min_recall AS DOUBLE) - 1e-12
+            THEN dfmetrics_div(b['through_1'], b['through'])
+          END
+        )
+      )
+    )[1]
+  END,
+(y_true, y_score, pos_label, min_recall := 0.9e0) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1643,7 +1929,36 @@ CREATE OR REPLACE MACRO precision_at_recall(y_true, y_score, pos_label := NULL, 
   END;
 COMMENT ON MACRO precision_at_recall IS 'Highest precision of a threshold whose recall is at least min_recall. NULL if there are no positives. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fpr := 0.01e0) AS
+CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, max_fpr := 0.01e0) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_max_fpr_2(max_fpr)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN dfmetrics_count(y_score IS NOT NULL AND NOT TRY_CAST(y_true AS BOOLEAN)) > 0
+    THEN dfmetrics_div(
+      LIST_TRANSFORM(
+        [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+        LAMBDA blocks : COALESCE(
+          LIST_MAX(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                AND dfmetrics_div(b['through'] - b['through_1'], blocks[-1]['through'] - blocks[-1]['through_1']) <= TRY_CAST(max_fpr AS DOUBLE) + 1e-12
+                THEN b['through_1']
+              END
+            )
+          ),
+          0
+        )
+      )[1],
+      dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN))
+    )
+  END,
+(y_true, y_score, pos_label, max_fpr := 0.01e0) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -1713,7 +2028,138 @@ CREATE OR REPLACE MACRO recall_at_fpr(y_true, y_score, pos_label := NULL, max_fp
   END;
 COMMENT ON MACRO recall_at_fpr IS 'Highest recall of a threshold whose false positive rate is at most max_fpr. It is 0 if no threshold is that strict, and NULL if only one class occurs. [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO best_threshold(y_true, y_score, pos_label := NULL, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
+CREATE OR REPLACE MACRO best_threshold(y_true, y_score, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_beta(beta)
+    THEN NULL
+    WHEN dfmetrics_check_fp_cost(fp_cost)
+    THEN NULL
+    WHEN dfmetrics_check_fn_cost(fn_cost)
+    THEN NULL
+    WHEN dfmetrics_screen_as_roc_auc(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    WHEN dfmetrics_count(y_score IS NOT NULL AND TRY_CAST(y_true AS BOOLEAN)) > 0
+    THEN LIST_TRANSFORM(
+      [dfmetrics_blocks_packed(dfmetrics_order_as_roc_auc(y_true, y_score))],
+      LAMBDA blocks : COALESCE(
+        LIST_TRANSFORM(
+          [
+            [
+              LIST_MAX(
+                LIST_TRANSFORM(
+                  blocks,
+                  LAMBDA b : CASE
+                    WHEN b['through_1'] - b['above_1'] > 0
+                    THEN CASE
+                      WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL OR TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
+                      THEN COALESCE(TRY_CAST(fn_cost AS DOUBLE), 1) * b['through_1'] - COALESCE(TRY_CAST(fp_cost AS DOUBLE), 1) * (
+                        b['through'] - b['through_1']
+                      )
+                      ELSE dfmetrics_div(
+                        (
+                          1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                        ) * b['through_1'],
+                        (
+                          1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                        ) * b['through_1'] + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * (
+                          blocks[-1]['through_1'] - b['through_1']
+                        ) + (
+                          b['through'] - b['through_1']
+                        )
+                      )
+                    END
+                  END
+                )
+              )
+            ]
+          ],
+          LAMBDA peak : LIST_MAX(
+            LIST_TRANSFORM(
+              blocks,
+              LAMBDA b : CASE
+                WHEN b['through_1'] - b['above_1'] > 0
+                AND CASE
+                  WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL OR TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
+                  THEN COALESCE(TRY_CAST(fn_cost AS DOUBLE), 1) * b['through_1'] - COALESCE(TRY_CAST(fp_cost AS DOUBLE), 1) * (
+                    b['through'] - b['through_1']
+                  )
+                  ELSE dfmetrics_div(
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'],
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'] + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * (
+                      blocks[-1]['through_1'] - b['through_1']
+                    ) + (
+                      b['through'] - b['through_1']
+                    )
+                  )
+                END >= peak[1] - 1e-12 * CASE
+                  WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL OR TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
+                  THEN COALESCE(TRY_CAST(fn_cost AS DOUBLE), 1) * b['through_1'] + COALESCE(TRY_CAST(fp_cost AS DOUBLE), 1) * (
+                    b['through'] - b['through_1']
+                  )
+                  ELSE dfmetrics_div(
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'],
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'] + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * (
+                      blocks[-1]['through_1'] - b['through_1']
+                    ) + (
+                      b['through'] - b['through_1']
+                    )
+                  )
+                END
+                AND CASE
+                  WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL OR TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
+                  THEN COALESCE(TRY_CAST(fn_cost AS DOUBLE), 1) * b['through_1'] - COALESCE(TRY_CAST(fp_cost AS DOUBLE), 1) * (
+                    b['through'] - b['through_1']
+                  )
+                  ELSE dfmetrics_div(
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'],
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'] + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * (
+                      blocks[-1]['through_1'] - b['through_1']
+                    ) + (
+                      b['through'] - b['through_1']
+                    )
+                  )
+                END > 1e-12 * CASE
+                  WHEN TRY_CAST(fp_cost AS DOUBLE) IS NOT NULL OR TRY_CAST(fn_cost AS DOUBLE) IS NOT NULL
+                  THEN COALESCE(TRY_CAST(fn_cost AS DOUBLE), 1) * b['through_1'] + COALESCE(TRY_CAST(fp_cost AS DOUBLE), 1) * (
+                    b['through'] - b['through_1']
+                  )
+                  ELSE dfmetrics_div(
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'],
+                    (
+                      1 + dfmetrics_square(TRY_CAST(beta AS DOUBLE))
+                    ) * b['through_1'] + dfmetrics_square(TRY_CAST(beta AS DOUBLE)) * (
+                      blocks[-1]['through_1'] - b['through_1']
+                    ) + (
+                      b['through'] - b['through_1']
+                    )
+                  )
+                END
+                THEN dfmetrics_unpacked(b['key'])
+              END
+            )
+          )
+        )[1],
+        CAST('Infinity' AS DOUBLE)
+      )
+    )[1]
+  END,
+(y_true, y_score, pos_label, beta := 1, fp_cost := NULL, fn_cost := NULL) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL
@@ -2126,7 +2572,23 @@ CREATE OR REPLACE MACRO brier_score(y_true, y_score) AS
   END;
 COMMENT ON MACRO brier_score IS 'Mean squared error of a probability: mean((y_true - y_score)^2). [dfmetrics format 2]';
 
-CREATE OR REPLACE MACRO ece(y_true, y_score, pos_label := NULL, bins := 10) AS
+CREATE OR REPLACE MACRO ece(y_true, y_score, bins := 10) AS
+  CASE
+    WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
+    THEN NULL
+    WHEN dfmetrics_check_bins(bins)
+    THEN NULL
+    WHEN dfmetrics_screen_as_ece(y_true, y_score)
+    THEN CAST('NaN' AS DOUBLE)
+    ELSE dfmetrics_div(
+      LIST_TRANSFORM(
+        [dfmetrics_classes_as_ece(y_true, y_score, bins)],
+        LAMBDA classes : COALESCE(LIST_SUM(LIST_TRANSFORM(classes, LAMBDA c : ABS(c['actual']))), 0e0)
+      )[1],
+      dfmetrics_count(y_true IS NOT NULL AND y_score IS NOT NULL)
+    )
+  END,
+(y_true, y_score, pos_label, bins := 10) AS
   CASE
     WHEN "dfmetrics: put the schema of these macros on search_path"(ANY_VALUE(y_true), COUNT(*))
     THEN NULL

@@ -39,32 +39,43 @@ def _key(x: str, other: str, third: str) -> str:
     return f"dfmetrics_class_key({x}, {other}, {third})"
 
 
+def _keyed(cells: str, label: str) -> str:
+    """The cells, with both classes in the form in which they compare with a label."""
+    y, p = _key(_Y, _P, label), _key(_P, _Y, label)
+    cell = f"{{'y': {y}, 'p': {p}, 'w': CAST(c['value'] AS DOUBLE)}}"
+    return f"LIST_TRANSFORM({cells}, LAMBDA c: {cell})"
+
+
+def _classes(gap: str, more_fields: str = "") -> str:
+    """Each cell of `keyed` adds to its two classes. `gap` is 0 where they are one."""
+    entries = f"""FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c: [
+        {{'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': {gap}}},
+        {{'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}}]))"""
+    return f"""LIST_TRANSFORM(dfmetrics_runs({list_sort(entries)}), LAMBDA run: {{{more_fields}
+        'actual': {_tally("e['actual']")},
+        'predicted': {_tally("e['predicted']")},
+        'hits': {_tally("CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END")}
+    }})"""
+
+
 _Y, _P = "c['key']['y']", "c['key']['p']"
 _SAMPLE = ("given[1]['key']['y']", "given[1]['key']['p']")
-_KEYED = f"""LIST_TRANSFORM(given, LAMBDA c: {{
-    'y': {_key(_Y, _P, "labels[1]")}, 'p': {_key(_P, _Y, "labels[1]")},
-    'w': CAST(c['value'] AS DOUBLE)
-}})"""
+_KEYED = _keyed("given", "labels[1]")
 _ORDERED = list_sort(f"""LIST_DISTINCT(FLATTEN(LIST_TRANSFORM(given, LAMBDA c, i: [
     {{'order': dfmetrics_class_order({_Y}, {_Y}, {_P}), 'key': keyed[i]['y']}},
     {{'order': dfmetrics_class_order({_P}, {_Y}, {_P}), 'key': keyed[i]['p']}}])))""")
 _PLACES = f"""CASE
     WHEN labels IS NOT NULL THEN LIST_TRANSFORM(labels, LAMBDA x: {_key("x", *_SAMPLE)})
     WHEN ordered THEN LIST_TRANSFORM({_ORDERED}, LAMBDA x: x['key']) END"""
-_ENTRIES = """FLATTEN(LIST_TRANSFORM(keyed, LAMBDA c: [
-    {'key': c['y'], 'actual': c['w'], 'predicted': 0e0, 'gap': CASE WHEN ordered
-        THEN ABS(LIST_POSITION(places, c['y']) - LIST_POSITION(places, c['p']))
-        ELSE CAST(c['y'] <> c['p'] AS INT) END},
-    {'key': c['p'], 'actual': 0e0, 'predicted': c['w'], 'gap': 0}]))"""
-_CLASSES = f"""LIST_TRANSFORM(dfmetrics_runs({list_sort(_ENTRIES)}), LAMBDA run: {{
-    'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE),
+_DIFFER = "CAST(c['y'] <> c['p'] AS INT)"
+_PLACED_CLASSES = _classes(
+    f"""CASE WHEN ordered THEN ABS(LIST_POSITION(places, c['y']) - LIST_POSITION(places, c['p']))
+    ELSE {_DIFFER} END""",
+    f"""'place': CAST(LIST_POSITION(places, run[1]['key']) AS DOUBLE),
     'listed': labels IS NULL OR LIST_CONTAINS(places, run[1]['key']),
-    'actual': {_tally("e['actual']")},
-    'predicted': {_tally("e['predicted']")},
-    'hits': {_tally("CASE WHEN e['gap'] = 0 THEN e['actual'] ELSE 0 END")},
     'gaps': CASE WHEN ordered THEN {_tally("e['actual'] * e['gap']")} END,
-    'squared_gaps': CASE WHEN ordered THEN {_tally("e['actual'] * e['gap'] * e['gap']")} END
-}})"""
+    'squared_gaps': CASE WHEN ordered THEN {_tally("e['actual'] * e['gap'] * e['gap']")} END,""",
+)
 _TALLIES = ", ".join(
     f"'{name}': c['{name}']"
     for name in ("place", "actual", "predicted", "hits", "gaps", "squared_gaps")
@@ -79,6 +90,7 @@ _PIECES: dict[Piece, Helper] = {
     piece: _piece(doc, piece, *parameters.split())
     for piece, parameters, doc in (
         (Op.TEXT, "x", "A value as text that compares by its bytes."),
+        (Op.TEXTS, "x", "A list as texts that compare by their bytes."),
         (Form.INPUT, "x", "The same value, in which text compares by its bytes."),
         (Reducer.MEAN, "x", "The mean of a group's values."),
         (Reducer.MEDIAN, "x", "The median of a group's values."),
@@ -135,7 +147,12 @@ _LISTS: dict[str, tuple[str, str, str]] = {
     "dfmetrics_classes": (
         "The weight of each class, from the cells of a confusion matrix.",
         "cells, labels, ordered",
-        let("given", "cells", let("keyed", _KEYED, let("places", _PLACES, _CLASSES))),
+        let("given", "cells", let("keyed", _KEYED, let("places", _PLACES, _PLACED_CLASSES))),
+    ),
+    "dfmetrics_plain_classes": (
+        "The same with no labels and no order, which is bound in half the time.",
+        "cells",
+        let("keyed", _keyed("cells", "NULL"), _classes(_DIFFER)),
     ),
     "dfmetrics_in_order": (
         "Classes by place, each with the weight in earlier places.",

@@ -117,7 +117,10 @@ def _per_class(rows: MacroPrinter, stage: Classes, term: Term) -> str:
         cells = (
             f"dfmetrics_merge(LIST({listed} ORDER BY {', '.join(dict.fromkeys((y, p)))}) {kept})"
         )
-    classes = f"dfmetrics_classes({cells}, {rows(stage.labels)}, {rows(stage.ordered)})"
+    if stage.labels is NULL and stage.ordered is FALSE:
+        classes = f"dfmetrics_plain_classes({cells})"
+    else:
+        classes = f"dfmetrics_classes({cells}, {rows(stage.labels)}, {rows(stage.ordered)})"
     if stage.ordered is not FALSE:
         classes = f"dfmetrics_in_order({classes})"
     known: dict[Term, str] = {each: f"c['{each.count.value}']" for each in everywhere(Tally, term)}

@@ -16,10 +16,11 @@ from dfmetrics.backends.sql.printer import identifier
 from dfmetrics.formulas.metric import REQUIRED, Metric
 from dfmetrics.formulas.options import given
 from dfmetrics.formulas.roles import Holds, Role
-from dfmetrics.ir.stages import Classes, Order
 from dfmetrics.ir.terms import Column, Option
 
 constant = HelpedPrinter().constant
+# Options that bring much text, all of which DuckDB binds even where they are NULL.
+_COSTLY = ("pos_label", "labels", "weighting", "max_fpr")
 
 
 def statement(name: str, doc: str, overloads: Mapping[str, str], *, table: bool = False) -> str:
@@ -53,12 +54,15 @@ def metric_macro(metric: Metric, shared: SharedParts) -> str:
     for columns, required, defaults in _overloads(metric):
         options = {name: Option(name) for name in (*required, *defaults)}
         formula = metric.formula({name: Column(name) for name in columns} | options)
-        draws = _checks_of_draws(metric, columns)
-        calls = shared.calls(metric, formula, draws)
-        if formula.if_lists is not None:
-            calls |= shared.calls(metric, formula.if_lists[1], draws)
+        branches, draws = _first_branch(metric, columns), _checks_of_draws(metric, columns)
+        if formula.if_lists is None:
+            calls = shared.calls(metric, formula, draws)
+        else:
+            # Both forms are bound in every call, so neither repeats what they have in common.
+            branches = f"{branches} {draws}"
+            calls = shared.calls(metric, formula) | shared.calls(metric, formula.if_lists[1])
         printer = MacroPrinter(calls, partial(shared.of, metric))
-        body = printer.case(_first_branch(metric, columns), formula.inline_result())
+        body = printer.case(branches, formula.inline_result())
         overloads[signature(columns + required, defaults)] = body
     return statement(metric.name, metric.doc, overloads)
 
@@ -122,16 +126,20 @@ class _Overload(NamedTuple):
 
 
 def _overloads(metric: Metric) -> Iterator[_Overload]:
-    """A default weight would slow the run, and a default `pos_label` the planning of a sum."""
+    """A default weight would slow the run, and a default for one of `_COSTLY` the binding.
+
+    No call may fit two overloads. So the first has none of those options, and each of the others
+    requires one and has defaults for the later ones.
+    """
     required = [name for name, default in metric.options.items() if default is REQUIRED]
     defaults = {name: default for name, default in metric.options.items() if name not in required}
-    arguments = {name: Column(name) for name in metric.columns}
-    value = metric.formula(arguments | {name: Option(name) for name in required}).value
-    if "pos_label" in defaults and value.node_types.isdisjoint({Order, Classes}):
-        others = {name: default for name, default in defaults.items() if name != "pos_label"}
-        yield _Overload(metric.columns, required, others)
-        yield _Overload(metric.columns, [*required, "pos_label"], others)
-    else:
-        yield _Overload(metric.columns, required, defaults)
+    costly = [name for name, default in defaults.items() if name in _COSTLY and default is None]
+
+    def without(names: Sequence[str]) -> dict[str, object]:
+        return {name: default for name, default in defaults.items() if name not in names}
+
+    yield _Overload(metric.columns, required, without(costly))
+    for place, name in enumerate(costly, 1):
+        yield _Overload(metric.columns, [*required, name], without(costly[:place]))
     for name in metric.optional_columns:
         yield _Overload([*metric.columns, name], required, defaults)

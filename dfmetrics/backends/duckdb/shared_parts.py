@@ -51,7 +51,7 @@ class SharedParts:
         self.overloads: dict[str, dict[str, str]] = {}
         self._names: dict[str, str] = {}
 
-    def calls(self, metric: Metric, formula: Formula, first_branches: str) -> dict[Term, str]:
+    def calls(self, metric: Metric, formula: Formula, first_branches: str = "") -> dict[Term, str]:
         """The call that stands for each of a formula's checks and long parts."""
         calls = {
             check: self.of(metric, option, MacroPrinter()(check))
