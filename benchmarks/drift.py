@@ -14,12 +14,16 @@ import numpy as np
 import polars as pl
 
 import dfmetrics as dm
+from benchmarks.data import FULL
 from benchmarks.markdown import Table, explain, ms
+from benchmarks.memory import peak_cells, report_peak
 from benchmarks.timing import Job, measure, same
 
 NUMBERS, CATEGORIES = [f"x{i}" for i in range(8)], ["c0", "c1"]
 COLUMNS = NUMBERS + CATEGORIES
 TARGET = 20
+ENGINES = ("Polars", "DuckDB")
+STREAMED = ["x0", "x1", "c0"]
 
 
 def sample(rows, seed):
@@ -63,15 +67,14 @@ def jobs(current, reference):
     }
 
 
-def drift(settings):
-    rows = settings.scaled(1_000_000)
+def beside_evidently(rows):
     caption = (
         f"Eight columns of numbers and two of categories, in {rows:,} current rows. In brackets is "
         f"the speed-up, with a target of {TARGET}. Evidently gives PSI alone, and cuts numbers "
         "into bins of equal width, so only the categories' values are checked against it."
     )
     with Table("Drift", caption, "reference rows", "Evidently", "Polars", "DuckDB") as table:
-        for reference_rows in (rows, rows // 10) if settings.only.search("drift") else ():
+        for reference_rows in (rows, rows // 10):
             sides = sample(rows, 1), sample(reference_rows, 0)
             peer, theirs = evidently(*sides)
             results = {name: measure(job) for name, job in jobs(*sides).items()}
@@ -87,3 +90,36 @@ def drift(settings):
                     ratio = table.ratio("speed-up", name, peer / seconds)
                     cells.append(table.judge(f"{ms(seconds)} ({ratio})", peer / seconds >= TARGET))
             table.row(f"{reference_rows:,}", "not run" if peer is None else ms(peer), *cells)
+
+
+def of_files(engine, folder):
+    read = pl.scan_parquet if engine == "Polars" else duckdb.read_parquet
+    result = dm.drift(read(f"{folder}/now*.parquet"), read(f"{folder}/past.parquet"), STREAMED)
+    return (result.collect() if engine == "Polars" else result.pl()).select("psi", "ks")
+
+
+def drift_memory(rows):
+    caption = (
+        "Peak RSS of a process that compares two columns of numbers and one of categories, in "
+        "Parquet, with its time in brackets. The target is 1 GB."
+    )
+    table = Table("Memory of drift", caption, "current rows", "reference rows", *ENGINES)
+    with table, TemporaryDirectory() as folder:
+        sample(rows // 100, 0).select(STREAMED).write_parquet(Path(folder, "past.parquet"))
+        part = sample(min(FULL, rows), 1).select(STREAMED)
+        for start in range(0, rows, FULL):
+            path = Path(folder, f"now{start}.parquet")
+            part.head(rows - start).write_parquet(path, compression="snappy")
+        cells = peak_cells(table, __name__, ENGINES, {"folder": folder}, 1)
+        table.row(f"{rows:,}", f"{rows // 100:,}", *cells)
+
+
+def drift(settings):
+    if settings.only.search("drift beside Evidently"):
+        beside_evidently(settings.scaled(1_000_000))
+    if settings.only.search("drift memory"):
+        drift_memory(10 * settings.rows)
+
+
+if __name__ == "__main__":
+    report_peak(of_files)

@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks.data import FULL, KEY, connect, generate, kind_of
 from benchmarks.markdown import Table, explain, ms
 from benchmarks.ours import Call, evaluate, expression, in_duckdb, in_polars, macro
-from benchmarks.timing import matrix, once, same
+from benchmarks.timing import agrees, matrix, once
 from dfmetrics.metrics.catalogue import METRICS
 
 ENGINES = ("Polars lazy", "DuckDB")
@@ -61,25 +61,31 @@ def peak():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def _cells(table, engines, target, arguments):
-    expected = None
-    for engine in ENGINES:
-        if engine not in engines:
-            yield ""
-            continue
-        command = [sys.executable, "-m", __name__, json.dumps({"engine": engine, **arguments})]
-        done = subprocess.run(command, capture_output=True, text=True)
-        if done.returncode:
-            explain(engine, ChildProcessError(f"status {done.returncode} {done.stderr[-250:]}"))
-            yield table.fault("fails")
-            continue
-        seconds, size, values = json.loads(done.stdout)
-        expected = np.array(values) if expected is None else expected
-        if same(expected, np.array(values)):
-            text = f"{size / 1e9:.2f} GB ({ms(seconds)})"
-            yield table.judge(text, target is None or size / 1e9 < target)
-        else:
-            yield table.fault("differs")
+def measured(table, module, arguments, target):
+    """Runs a module that ends in `report_peak`. Gives its cell, and its values if it finished."""
+    command = [sys.executable, "-m", module, json.dumps(arguments)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        problem = ChildProcessError(f"status {done.returncode} {done.stderr[-250:]}")
+        explain(arguments["engine"], problem)
+        return table.fault("fails"), None
+    seconds, size, values = json.loads(done.stdout)
+    text = f"{size / 1e9:.2f} GB ({ms(seconds)})"
+    return table.judge(text, target is None or size / 1e9 < target), np.array(values)
+
+
+def report_peak(work, read=lambda result: result):
+    """The other side of `measured`. `read` runs after the peak is taken."""
+    seconds, result = once(lambda: work(**json.loads(sys.argv[1])))
+    print(json.dumps([seconds, peak(), matrix(read(result)).tolist()]))
+
+
+def peak_cells(table, module, engines, arguments, target):
+    """A cell for each engine, if their values agree."""
+    runs = [measured(table, module, {"engine": each, **arguments}, target) for each in engines]
+    first, *others = [values for _, values in runs if values is not None] or [None]
+    agree = all(agrees(first, values) for values in others)
+    return [cell if agree else table.fault("differs") for cell, _ in runs]
 
 
 def memory(settings):
@@ -93,11 +99,11 @@ def memory(settings):
                 with tempfile.TemporaryDirectory() as folder:
                     write(folder, arguments["names"][0], rows, groups)
                     place = {"folder": folder, "by": [KEY] * (groups > 1)}
-                    cells = _cells(table, engines, target, arguments | place)
+                    cells = peak_cells(table, __name__, engines, arguments | place, target)
+                    cells = [""] * (len(ENGINES) - len(engines)) + cells
                     goal = f"{target} GB" if target else "finishes"
                     table.row(title, f"{rows:,}", f"{groups:,}", goal, *cells)
 
 
 if __name__ == "__main__":
-    elapsed, result = once(lambda: work(**json.loads(sys.argv[1])))
-    print(json.dumps([elapsed, peak(), matrix(result).tolist()]))
+    report_peak(work)

@@ -1,8 +1,5 @@
 """Trailing windows: beside the same report by day, and from a summary. Also a summary's memory."""
 
-import json
-import subprocess
-import sys
 import tempfile
 from datetime import date
 from pathlib import Path
@@ -13,9 +10,9 @@ import polars as pl
 
 import dfmetrics as dm
 from benchmarks.data import FULL, generate, kind_of
-from benchmarks.markdown import Table, explain, ms
-from benchmarks.memory import peak
-from benchmarks.timing import Job, matrix, measure, multiple, once
+from benchmarks.markdown import Table, ms
+from benchmarks.memory import peak_cells, report_peak
+from benchmarks.timing import Job, measure, multiple
 from dfmetrics.metrics.catalogue import METRICS
 
 NAMES = ("mae", "r2", "f1_score", "macro_f1")
@@ -86,17 +83,6 @@ def summarised(engine, folder, name):
     return summary.collect() if engine == "Polars" else summary.pl()
 
 
-def _memory(table, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-m", __name__, *arguments], capture_output=True, text=True
-    )
-    if done.returncode:
-        explain(arguments[0], ChildProcessError(f"status {done.returncode} {done.stderr[-250:]}"))
-        return table.fault("fails"), None
-    seconds, size, values = json.loads(done.stdout)
-    return table.judge(f"{size / 1e9:.2f} GB ({ms(seconds)})", size < 1e9), values
-
-
 def summary_memory(names, rows):
     caption = (
         f"Peak RSS of a process that summarises {rows:,} rows of Parquet by day, with its time in "
@@ -108,11 +94,8 @@ def summary_memory(names, rows):
                 for start in range(0, rows, FULL):
                     part = year_of(name, min(FULL, rows - start), seed=start)
                     part.write_parquet(Path(folder, f"{start}.parquet"), compression="snappy")
-                cells, values = zip(
-                    *(_memory(table, e, folder, name) for e in ENGINES), strict=True
-                )
-            agree = None in values or np.allclose(*values, 1e-7)
-            table.row(name, *(cells if agree else [table.fault("differs")] * 2))
+                arguments = {"folder": folder, "name": name}
+                table.row(name, *peak_cells(table, __name__, ENGINES, arguments, 1))
 
 
 def over_time(settings):
@@ -121,5 +104,4 @@ def over_time(settings):
 
 
 if __name__ == "__main__":
-    elapsed, result = once(lambda: summarised(*sys.argv[1:]))
-    print(json.dumps([elapsed, peak(), matrix(dm.rollup(result)).tolist()]))
+    report_peak(summarised, dm.rollup)

@@ -94,6 +94,8 @@ CASES = {
     "one row": ([1.0], [2.0, 3.0]),
     "NULL and NaN": ([1.0, None, math.nan, 3.0], [1.0, 2.0, math.nan, 3.0, 4.0]),
     "infinities": ([-math.inf, 0.0, math.inf, math.inf], [-math.inf, -0.0, 1.0, math.inf]),
+    "many infinities": (RANDOM.normal(size=99), RANDOM.choice([-math.inf, 0.0, math.inf], 3000)),
+    "adjacent floats": tuple(1 + RANDOM.integers(30, size=n) * 2.0**-52 for n in (400, 2000)),
     "integers and floats": ([1, 2, 2, 7], [1.0, 1.5, 2.0, 3.0]),
     "a new category": (["a", "b", "new", "newer"], ["a", "a", "b", "gone"]),
     "text with NULLs": (["a", None, "", "A"], ["a", "a ", None, None, ""]),
@@ -117,6 +119,17 @@ def test_against_scipy(drift, case):
 @pytest.mark.parametrize("bins", [2, 7, 99])
 def test_other_numbers_of_bins(drift, bins):
     check(one(drift, *CASES["shifted"], bins=bins), *CASES["shifted"], bins)
+
+
+def test_polars_cuts_a_long_reference_alike_with_and_without_groups():
+    """With no groups it thins the reference and searches constant edges. With them it joins."""
+    random = np.random.default_rng(1)
+    for size in (999, 1001, 2000, 7919):
+        values = random.normal(size=(2, size)).round(random.integers(1, 5))
+        frames = [pl.DataFrame({"x": side}).shift(3).with_columns(g=0) for side in values]
+        (alone,), (grouped,) = (dm.drift(*frames, "x", by=by).to_dicts() for by in (None, "g"))
+        check(alone, *(frame["x"] for frame in frames))
+        assert alone == pytest.approx({name: grouped[name] for name in alone})
 
 
 def test_a_table_has_not_drifted_from_itself(drift):

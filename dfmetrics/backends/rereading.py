@@ -15,7 +15,7 @@ def reread(source: Any, rows: T) -> T:
     Polars keeps in memory any step that two branches of a plan share, other than a bare scan. With
     its own names for the columns, this branch shares no step of ours.
     """
-    if not getattr(source, "lazy", False):
+    if source.in_memory or source.engine != "Polars":
         return rows
     own, names = copy.copy(source), {name: source.names.fresh(name) for name in source.inputs}
     own.inputs = {names[name]: given for name, given in source.inputs.items()}

@@ -21,6 +21,8 @@ class Source(ABC):
     """First each input is asked for with `column`, and then they are all `read` as one table."""
 
     engine: str
+    # Whether it is an eager frame.
+    in_memory = False
 
     def __init__(self, column_names: Sequence[str] | None) -> None:
         # None where the columns cannot be known.

@@ -1,46 +1,19 @@
-"""Bins for numbers, and the Kolmogorov-Smirnov statistic.
-
-The reference is sorted and cut at about 1,000 quantiles into slots. A slot has two cells: its
-highest value, the edge, and what lies below that. The second holds under 0.001 of the reference,
-which bounds the error of KS. Each current value finds its cell by joins with small tables, so that
-side is counted without being sorted or kept.
-"""
+"""Bins for numbers and the Kolmogorov-Smirnov statistic, from each side's weight in each cell."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dfmetrics.api.drift.distances import Bins, Counted
-from dfmetrics.api.drift.sides import Counts, Side
-from dfmetrics.api.drift.steps import FEW_ROWS, grouped, named, stack, whole, with_sum
-from dfmetrics.ir.datatypes import FLOAT, INTEGER
-from dfmetrics.ir.functions import any_of, coalesce, floor, greatest, least, present, when
+from dfmetrics.api.drift.sides import Counts
+from dfmetrics.api.drift.slots import MISSING, NUDGE, Slots, slots_per_bin
+from dfmetrics.api.drift.steps import FEW_ROWS, grouped, named, whole, with_sum
+from dfmetrics.ir.datatypes import FLOAT
+from dfmetrics.ir.functions import coalesce, floor, greatest, when
 from dfmetrics.ir.stages import ALL_ROWS
-from dfmetrics.ir.terms import ZERO, Column, Term, lift
+from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.table import Frame, Table, WindowColumn
-
-FEWEST_SLOTS, MOST_BINS = 1_000, 100
-# Each step of the search chooses among this many ranges of slots. Its cube exceeds any slot.
-BRANCHES = 11
-MISSING = -1
-# Keeps rounding from moving a value that starts exactly at a quantile to the slot before.
-NUDGE = 1e-9
-
-
-class Slots(NamedTuple):
-    """A table with a row for each slot that holds a value, and one for missing values."""
-
-    table: Table
-    keys: Sequence[str]
-    slot: Column
-    edge: Column
-    # The weight of the values below the slot, below its edge, in it, and in all slots.
-    below: Column
-    below_edge: Column
-    weight: Column
-    total: Column
 
 
 class Cells(NamedTuple):
@@ -86,51 +59,10 @@ def number_bins(current: Counts, cell: Column, slots: Slots, bins: int) -> tuple
     return counted, Bins(expected, slots.keys, cells.bin, expected_weight)
 
 
-def _slots_per_bin(bins: int) -> int:
-    return math.ceil(FEWEST_SLOTS / bins)
-
-
-def slots_of(reference: Side, x: Column, values: Mapping[int, Term], bins: int) -> Slots:
-    """`values` has each column's by its number."""
-    weight, fresh, count = reference.row_weight, reference.rows.fresh, bins * _slots_per_bin(bins)
-    # Negated, as an ordering descends.
-    negated, below, total = (
-        Column(fresh(hint), FLOAT) for hint in ("negated_value", "weight_below", "value_weight")
-    )
-    summed = reference.weight
-    window = WindowColumn(Frame.ABOVE, None if summed is None else summed.name)
-    slot = Column(fresh("slot_number"), INTEGER)
-    place = when(present(negated), least(floor(below * count / total + NUDGE), count - 1), MISSING)
-    aggregates = {
-        fresh("slot_edge"): ALL_ROWS.max(-negated),
-        fresh("below_slot"): ALL_ROWS.min(below),
-        fresh("below_edge"): ALL_ROWS.max(below),
-        fresh("slot_weight"): ALL_ROWS.sum(weight),
-        fresh("all_slots_weight"): ALL_ROWS.max(total),
-    }
-
-    def cut(rows: Table, keys: Sequence[str]) -> Table:
-        rows = rows.select([name for name in rows.columns if name != x.name], {negated.name: -x})
-        totals = rows.group(keys, {total.name: ALL_ROWS.sum(weight, present(negated))})
-        rows = rows.ordered(keys, [negated.name], {below.name: window}).join(totals, keys)
-        return rows.add({slot.name: whole(place)}).group([*keys, slot.name], aggregates)
-
-    if reference.in_polars:
-        table = stack(
-            cut(reference.rows.select(reference.kept, {x.name: term}), reference.groups).add(
-                {reference.number.name: whole(number)}
-            )
-            for number, term in values.items()
-        )
-    else:
-        table = cut(reference.stacked({x: values}), reference.keys)
-    return Slots(table, reference.keys, slot, *(Column(name, FLOAT) for name in aggregates))
-
-
 def _cells(slots: Slots, cell: Column, bins: int) -> Cells:
     copy = Column(slots.table.fresh("is_edge"), FLOAT)
     is_edge, through, inner = copy > 0, slots.below + slots.weight, slots.below_edge - slots.below
-    bin_number = floor((slots.slot + 0.5) / _slots_per_bin(bins))
+    bin_number = floor((slots.slot + 0.5) / slots_per_bin(bins))
     # A value that is several of the quantiles has a bin to itself. Otherwise a constant column
     # would share its bin with all lower values, and could fall unseen.
     is_common = through * bins / slots.total + NUDGE >= bin_number + 2
@@ -142,34 +74,6 @@ def _cells(slots: Slots, cell: Column, bins: int) -> Cells:
         share_after=when(is_edge, through, slots.below_edge) / slots.total,
     )
     return Cells(table.add({cell.name: whole(2 * slots.slot + copy)}), cell, *columns)
-
-
-def located(side: Side, rows: Table, x: Column, slots: Slots, cell: Column) -> Table:
-    """The rows with their cell: one of the first slot whose edge is not below the value."""
-    kept, found = rows.columns, ZERO
-    edges = slots.table.where(slots.slot > MISSING)
-    for width in (BRANCHES**2, BRANCHES, 1):
-        node = Column(rows.fresh("search_node"), INTEGER)
-        # Not the slot itself, whose quotient could round to just under a whole number.
-        middle = slots.slot + 0.5
-        parent = floor(middle / (width * BRANCHES))
-        branch = floor(middle / width) - parent * BRANCHES
-        highest = {f"highest_{i}": ALL_ROWS.max(slots.edge, branch.eq(i)) for i in range(BRANCHES)}
-        if found is ZERO:
-            keys, nodes = list(slots.keys), edges
-        else:
-            keys, nodes = [*slots.keys, node.name], edges.add({node.name: whole(parent)})
-            rows = rows.select(kept, {node.name: whole(found)})
-        nodes, limits = grouped(nodes, keys, **highest)
-        rows = side.joined(rows, nodes, keys)
-        # Past the last edge, this leads to a number that no slot has.
-        chosen: Term = lift(BRANCHES**3)
-        for number, limit in reversed(list(enumerate(limits))):
-            chosen = when(x <= limit, number, chosen)
-        found = chosen if found is ZERO else node * BRANCHES + chosen
-    is_edge = any_of(x.eq(limit) for limit in limits)
-    own = when(present(x), 2 * found + when(is_edge, 1, 0), MISSING)
-    return rows.select([name for name in kept if name != x.name], {cell.name: whole(own)})
 
 
 def _with_gaps(

@@ -7,8 +7,10 @@ from functools import cache
 
 from dfmetrics.api.drift.categories import category_bins
 from dfmetrics.api.drift.distances import Counted, distances
-from dfmetrics.api.drift.numbers import located, number_bins, slots_of
+from dfmetrics.api.drift.locating import located, searched
+from dfmetrics.api.drift.numbers import number_bins
 from dfmetrics.api.drift.sides import Counts, Side
+from dfmetrics.api.drift.slots import slots_of
 from dfmetrics.api.drift.steps import stack
 from dfmetrics.api.drift.values import Feature
 from dfmetrics.ir.datatypes import FLOAT, INTEGER, STRING
@@ -30,22 +32,25 @@ def planned(
     then = {to: {i: f.value(f.reference) for i, f in own.items()} for to, own in kinds.items()}
 
     slots = slots_of(reference, x, then[x], bins) if numbers else None
+    searches = current.in_polars and not reference.groups
+    if slots and searches:
+        current, now[cell] = searched(current, now.pop(x), slots)
 
     @cache
     def counts_of(*columns: Column) -> Counts:
         rows = current.stacked({column: now[column] for column in columns})
         if slots and x in set(columns):
             rows = located(current, rows, x, slots, cell)
-        return current.counted(rows, [cell if column is x else label for column in columns])
+        return current.counted(rows, [label if column is label else cell for column in columns])
 
     def own_counts(column: Column, is_own: Term) -> Counts:
-        """SQL counts both kinds in one pass. Polars would carry the text through the search."""
-        counts = counts_of(column) if current.in_polars else counts_of(*kinds)
+        """Rows that stream are counted in one pass, which carries the text through the search."""
+        counts = counts_of(column) if current.in_memory else counts_of(*now)
         return counts._replace(table=counts.table.where(is_own))
 
     parts = []
     if slots:
-        own = own_counts(x, number < len(numbers))
+        own = own_counts(cell if searches else x, number < len(numbers))
         parts.append(distances(*number_bins(own, cell, slots, bins)))
     if categories:
         own = own_counts(label, number >= len(numbers))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, cast
 
-from dfmetrics.api.drift.numbers import MOST_BINS
 from dfmetrics.api.drift.plan import planned
 from dfmetrics.api.drift.sides import Side
+from dfmetrics.api.drift.slots import MOST_BINS
 from dfmetrics.api.drift.steps import named, whole
 from dfmetrics.api.drift.values import Feature, group_key, weighted
 from dfmetrics.api.groupings import grouping, lists_several, titled
@@ -88,11 +88,10 @@ def drift(
             raise ValueError(f"dfmetrics: {periods.title!r} is the time; leave it out of by")
         keys[periods.title] = periods.start.name
     number = Column(rows.fresh("column_number"), INTEGER)
+    own_groups = [*dict.fromkeys(keys.values()), *matched]
     in_polars = source.engine == "Polars"
-    current = Side(
-        rows, [*dict.fromkeys(keys.values()), *matched], number, own_weight, in_polars, periods
-    )
-    past = Side(known, [*matched], number, other_weight, in_polars)
+    current = Side(rows, own_groups, number, own_weight, in_polars, source.in_memory, periods)
+    past = Side(known, [*matched], number, other_weight, in_polars, other.in_memory)
     places = sorted(range(len(features)), key=lambda place: not features[place].is_number)
     features = [features[place] for place in places]
     table, names = planned(features, current, past, bins)

@@ -36,8 +36,9 @@ class Side:
     # What both sides call the number of a compared column.
     number: Column
     weight: Column | None
-    # Polars streams and sorts fastest with a plan for each column. SQL needs one plan for all.
     in_polars: bool
+    # An eager frame costs nothing to read again, so each of its columns may have its own plan.
+    in_memory: bool
     periods: Periods | None = None
 
     @property
@@ -58,7 +59,7 @@ class Side:
         return [*dict.fromkeys([*self.groups, *(self.periods.columns if self.periods else [])])]
 
     def stacked(self, values: Mapping[Column, Mapping[int, Term]]) -> Table:
-        """A row for each row and compared column. SQL reads the rows once, or it would keep them.
+        """A row for each row and compared column. Rows that stream are read once, and so not kept.
 
         `values` has each new column's term for the compared columns that fill it, by their numbers.
         """
@@ -68,8 +69,12 @@ class Side:
             for own in values.values()
             for number in own
         ]
-        if self.in_polars:
+        if self.in_memory:
             return stack(self.rows.select(self.kept, line) for line in lines)
+        if self.in_polars:
+            from dfmetrics.backends.polars.streaming import unpivoted
+
+            return unpivoted(self.rows, self.kept, lines)
         if len(lines) <= _FEW_COLUMNS:
             return one_row_each(self.rows, self.kept, lines)
         # Each copy of a row carries all its columns, so one step would take quadratic time.
@@ -98,7 +103,7 @@ class Side:
         """The rows, which stream, with the columns of a small table."""
         if not self.in_polars:
             return rows.join(small, keys)
-        from dfmetrics.backends.polars.lookups import looked_up
+        from dfmetrics.backends.polars.streaming import looked_up
 
         return looked_up(rows, small, keys)
 

@@ -26,7 +26,7 @@ class PolarsSource(Source):
     _rows: pl.DataFrame | None = None
 
     def __init__(self, data: Any, column_names: Sequence[str] | None = None) -> None:
-        self.data, self.lazy = data, isinstance(data, pl.LazyFrame)
+        self.data, self.in_memory = data, not isinstance(data, pl.LazyFrame)
         super().__init__(self._schema.names() if column_names is None else column_names)
 
     @cached_property
@@ -58,7 +58,7 @@ class PolarsSource(Source):
             raise ValueError(f"dfmetrics: cannot compute {argument}: {problem}") from error
         if len(dtypes) != 1:
             raise ValueError(f"dfmetrics: {argument} gives {len(dtypes)} columns; list each alone")
-        if self.lazy:
+        if not self.in_memory:
             refuse_unseeded(argument, expression)
         return data_type(dtypes[0])
 
@@ -71,7 +71,7 @@ class PolarsSource(Source):
         if not all(isinstance(given, str) for given in self.inputs.values()):
             frame, columns = frame.with_columns(columns), [pl.col(list(self.inputs))]
         frame = frame.select(columns)
-        if not self.lazy:
+        if self.in_memory:
             self._rows = _with_sorted_flags(frame.collect())
             frame = self._rows.lazy()
         return FrameTable(frame, list(self.inputs), self.names)
@@ -91,7 +91,7 @@ class PolarsSource(Source):
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)
-        if self.lazy:
+        if not self.in_memory:
             return plan
         try:
             return self._converted(plan.collect(), titles)

@@ -16,3 +16,8 @@ scan_lines = pl.scan_lines
 
 def left_join_on_small(rows: pl.LazyFrame, small: pl.LazyFrame, keys: list[str]) -> pl.LazyFrame:
     return rows.join(small, on=keys, how="left", nulls_equal=True, build_side="force_right")
+
+
+def place_among(x: pl.Expr, tops: list[float]) -> pl.Expr:
+    """How many of these ascending numbers lie below `x`. Unlike `search_sorted`, it streams."""
+    return x.bin_intervals(tops, labels=False, right_closed=True)
