@@ -147,7 +147,7 @@ class Layout:
                 states = States(outputs, rows.names)
             except Unmergeable:
                 return Planner(self.periods.in_windows(rows), keys), lines
-            table = self.periods.in_windows(states.of_rows(rows, keys))
+            table = self.periods.in_windows(states.of_rows(rows, keys).held())
         merged = [{title: states.outputs[names[t]] for title, t in line.items()} for line in lines]
         return states.planner(table, keys), merged
 

@@ -158,6 +158,10 @@ class Table(ABC):
             table = table.add({later: Column(rank)}).join(earlier, [*keys, later])
         return table
 
+    def held(self) -> Self:
+        """The same small table, which is computed once however often it is used."""
+        return self
+
     def group_in_order(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self | None:
         """Aggregates of one order, if the engine has a faster way to them than `ordered`."""
         return None

@@ -118,7 +118,7 @@ class Side:
         )
         if self.periods is not None and self.periods.span > 1:
             table, (weight, rows) = grouped(
-                self.periods.in_windows(table),
+                self.periods.in_windows(table.held()),
                 [*self.groups, *cells],
                 window_weight=ALL_ROWS.sum(weight),
                 window_rows=ALL_ROWS.sum(rows),

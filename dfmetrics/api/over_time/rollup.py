@@ -218,7 +218,7 @@ class _Reader:
             sums |= each.totals()
         table = rows.group(keys + cells, sums)
         if periods is not None and periods.span > 1:
-            table = periods.in_windows(table, calendar=None if counts else self.rows)
+            table = periods.in_windows(table.held(), calendar=None if counts else self.rows)
             if not counts:
                 table = merged(table, keys + cells, restored[0].reducers())
         table = table.add({name: x for each in restored for name, x in each.cells().items()})

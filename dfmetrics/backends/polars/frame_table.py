@@ -119,6 +119,10 @@ class FrameTable(Table):
         together = packed(shifted).over(keys, order_by=by).struct.unnest()
         return self._next(self.frame.with_columns(together), *self.columns, *lags)
 
+    def held(self) -> FrameTable:
+        # Polars would not share two uses that need different columns.
+        return self._next(self.frame.cache(), *self.columns)
+
     def group_in_order(
         self, keys: Sequence[str], aggregates: Mapping[str, Term]
     ) -> FrameTable | None:
