@@ -83,6 +83,9 @@ _SPELLINGS = {
 def period_start(source: Source, time: Any, every: Length) -> Any:
     """The engine's expression for the start of the period that holds a time."""
     dtype = source.column("time", time).dtype
+    if every == Length(1, "d") and source.holds_dates(time):
+        # Cutting dates into days would take as long as the rest of a report.
+        return time
     start: object = None
     if dtype is None or dtype.kind is Kind.OTHER:
         if source.engine == "Polars":
@@ -128,7 +131,7 @@ def _in_polars(source: Any, time: Any, every: Length) -> pl.Expr | None:
     from dfmetrics.backends.polars.frames import as_expression
 
     x = as_expression(time)
-    (dtype,) = source._frame([x]).select(x).collect_schema().dtypes()
+    dtype = source.own_type(time)
     if dtype not in (pl.Date, pl.Datetime):
         return None
     zone, length = getattr(dtype, "time_zone", None), f"{every.size}{every.unit}"

@@ -86,6 +86,16 @@ class Source(ABC):
         """Whether a row that is already at hand passes a test. False proves nothing."""
         return False
 
+    def holds_dates(self, given: Any) -> bool:
+        """Whether a column that has been asked for is known to hold dates without a time."""
+        return False
+
+    def rows(self, table: Any) -> Any:
+        """A small table's rows, as tuples in Python."""
+        result = self.finish(table, {name: name for name in table.columns}, [])
+        # A live table's Polars frame, or a Spark frame.
+        return result.rows() if "rows" in dir(result) else result.collect()
+
     def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
         """How many values each column has in a sample, or nothing if a sample would be costly."""
         return {}

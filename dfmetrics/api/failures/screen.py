@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dfmetrics.api.failures.features import Condition
@@ -27,7 +28,7 @@ class Lead(NamedTuple):
 
 
 def badness(value: float, better: Direction) -> float:
-    return {"lower": value, "higher": -value}.get(better, abs(value))
+    return value if better == "lower" else -value if better == "higher" else abs(value)
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,17 @@ class Screen:
     def harm(self, score: Score) -> float:
         return badness(score.value, self.better) - badness(score.baseline, self.better)
 
+    @cached_property
+    def usual_harm(self) -> float:
+        return self.harm(self.overall)
+
     def _weight(self, score: Score, mass: float, depth: int) -> float | None:
         overall, z = self.overall, _LENIENCE * self.z
         share = score.mass / mass
         if score.n < self.min_size or not (0 < share < 1 - ROUNDING and score.size > 0):
             return None
         variance = max(score.variance, overall.variance * overall.size / score.size)
-        harm, usual = self.harm(score), self.harm(overall)
+        harm, usual = self.harm(score), self.usual_harm
         if self.paired and harm <= z * math.sqrt(variance):
             return None
         if self.paired and usual <= 0:

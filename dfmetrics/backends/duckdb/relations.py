@@ -21,6 +21,8 @@ from dfmetrics.ir.datatypes import DataType, Kind
 # Any function may be random, except the one with which we cut periods.
 _CALL = re.compile(r"(?<!TIME_BUCKET)\(")
 _NARROW = ("tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger")
+# DuckDB 1 runs a statement other than SELECT, and drops its rows.
+_KEEPS_CALLS = not duckdb.__version__.startswith("1.")
 _KINDS = {
     **dict.fromkeys(_NARROW, Kind.INTEGER),
     **dict.fromkeys(("ubigint", "hugeint", "uhugeint"), Kind.WIDE_INTEGER),
@@ -63,6 +65,10 @@ class RelationSource(NamedSource):
             raise ValueError(f"dfmetrics: {argument} gives {len(dtypes)} columns; list each alone")
         return data_type(dtypes[0])
 
+    def holds_dates(self, given: Any) -> bool:
+        types = dict(zip(self.relation.columns, self.relation.types, strict=True))
+        return isinstance(given, str) and types[given].id == "date"
+
     def read(self) -> SqlTable:
         table = super().read()
         assert isinstance(table, DuckDBTable)
@@ -95,13 +101,22 @@ class RelationSource(NamedSource):
         return is_scan and "Sample Method" not in scan["extra_info"]
 
     def finish(self, table: SqlTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
-        relation, name, query = self.relation, self.table, table.finish(titles, order)
+        return self._query("FROM", table, table.finish(titles, order))
+
+    def rows(self, table: SqlTable) -> Any:
+        # A CALL runs at once and is bound once, where a lazy relation is bound three times.
+        verb = "CALL" if _KEEPS_CALLS else "FROM"
+        titles = {name: name for name in table.columns}
+        return self._query(verb, table, table.finish(titles, [])).fetchall()
+
+    def _query(self, verb: str, table: SqlTable, query: str) -> Any:
+        relation, name = self.relation, self.table
         if self.companions:
             # In DuckDB 1, a view may not take the name of one that it reads.
             name = f"{self.table}_stacked"
             relation, query = self._as_one(name, query)
         # A relation scans its text several times before binding it, but a literal only once.
-        return relation.query(name, f"FROM QUERY({table.sql.constant(query)})")
+        return relation.query(name, f"{verb} QUERY({table.sql.constant(query)})")
 
     def _as_one(self, name: str, query: str) -> tuple[duckdb.DuckDBPyRelation, str]:
         """A query can name only one relation, so all are stacked, and each input takes its part."""

@@ -62,6 +62,14 @@ class PolarsSource(Source):
             refuse_unseeded(argument, expression)
         return data_type(dtypes[0])
 
+    def own_type(self, given: Any) -> pl.DataType:
+        """Polars' type of a column that has been asked for."""
+        expression = as_expression(given)
+        return self._frame([expression]).select(expression).collect_schema().dtypes()[0]
+
+    def holds_dates(self, given: Any) -> bool:
+        return self.own_type(given) == pl.Date
+
     def read(self) -> FrameTable:
         columns = [as_expression(given).alias(ours) for ours, given in self.inputs.items()]
         tests = [] if self.condition is None else [as_expression(self.condition)]
@@ -99,6 +107,10 @@ class PolarsSource(Source):
             if message := misuse_in(error):
                 raise ValueError(message) from None
             raise
+
+    def rows(self, table: FrameTable) -> Any:
+        # Not by `finish`, which would turn NULL into NaN for pandas.
+        return table.frame.select(table.columns).collect().rows()
 
     def _converted(self, result: pl.DataFrame, titles: Mapping[str, str]) -> Any:
         return result
