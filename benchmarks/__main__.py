@@ -17,6 +17,7 @@ from benchmarks import (
     intervals,
     memory,
     over_time,
+    sizes,
     sorts,
     spark,
     speed,
@@ -31,7 +32,7 @@ SUITES = {
         *(speed.grid, speed.shapes, sorts.sorts, speed.catalogue, speed.vectors, speed.reports),
         inputs.inputs,
         *(intervals.intervals, over_time.over_time, drift.drift, failures.failures),
-        *(memory.memory, growth.growth, startup.startup, spark.spark),
+        *(sizes.sizes, memory.memory, growth.growth, startup.startup, spark.spark),
     )
 }
 PACKAGES = (
