@@ -119,6 +119,23 @@ def equal_bins(rows):
     )
 
 
+def nearest(rows):
+    frame = data.generate(data.vectors, rows // 20).select("a")
+    vectors, query = frame["a"].to_numpy(), frame["a"][0].to_list()
+
+    def ours(table):
+        if isinstance(table, pl.DataFrame):
+            return table.lazy().select(cosine=dm.cosine_similarity("a", query)).collect()
+        return table.project(f"cosine_similarity(a, {query}::DOUBLE[]) AS cosine")
+
+    def in_numpy():
+        wide = np.array(query)
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=float) * (wide @ wide))
+        return np.einsum("ij,j->i", vectors, wide, dtype=float) / lengths
+
+    return Task([frame], ours, ["cosine"], "NumPy", Job(in_numpy))
+
+
 def listed_classes(rows):
     names = pl.Series([f"class {i}" for i in range(2000)])
     frame = data.generate(data.labels, rows // 20, classes=len(names))
@@ -170,6 +187,7 @@ TASKS = {
     "roc_auc up to a false positive rate": partial_auc,
     "calibration bins of equal count": equal_bins,
     "list_ndcg@10 with grades": graded_lists,
+    "cosine with one query vector, on a twentieth of the rows": nearest,
     "macro F1 with 2,000 `labels`, on a twentieth of the rows": listed_classes,
 }
 

@@ -165,6 +165,19 @@ CREATE OR REPLACE MACRO dfmetrics_ends(sorted_values) AS
   )[1];
 COMMENT ON MACRO dfmetrics_ends IS '0, and the place at which each run of equal values ends. [dfmetrics format 2]';
 
+CREATE OR REPLACE MACRO dfmetrics_blocks_0(sorted_entries, sparse) AS
+  LIST_TRANSFORM(
+    [sorted_entries],
+    LAMBDA entries : LIST_TRANSFORM(
+      [dfmetrics_ends(LIST_TRANSFORM(entries, LAMBDA r : r['key']))],
+      LAMBDA ends : LIST_TRANSFORM(
+        RANGE(1, LENGTH(ends)),
+        LAMBDA b : {'key': entries[ends[b + 1]]['key'], 'above': CAST(ends[b] AS DOUBLE), 'through': CAST(ends[b + 1] AS DOUBLE)}
+      )
+    )[1]
+  )[1];
+COMMENT ON MACRO dfmetrics_blocks_0 IS 'The ties of a sorted list, with 0 running sums before and after each. If sparse, only those that add to the first sum, and the last. [dfmetrics format 2]';
+
 CREATE OR REPLACE MACRO dfmetrics_blocks_1(sorted_entries, sparse) AS
   LIST_TRANSFORM(
     [sorted_entries],
@@ -2490,7 +2503,7 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
               LIST_TRANSFORM(
                 [
                   main.LIST_SORT(
-                    ARRAY_AGG({'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE), 'sum_1': CAST(1 AS DOUBLE)}) FILTER(WHERE
+                    ARRAY_AGG({'key': TRY_CAST(y_true AS DOUBLE), 'other': TRY_CAST(y_pred AS DOUBLE)}) FILTER(WHERE
                       y_true IS NOT NULL AND y_pred IS NOT NULL),
                     'DESC',
                     'NULLS LAST'
@@ -2498,12 +2511,12 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
                 ],
                 LAMBDA placed : FLATTEN(
                   LIST_TRANSFORM(
-                    dfmetrics_blocks_1(placed, FALSE),
+                    dfmetrics_blocks_0(placed, FALSE),
                     LAMBDA b : LIST_TRANSFORM(
                       RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
                       LAMBDA i : {'key': placed[i]['other'], 'other': (
-                        b['above_1'] + b['through_1']
-                      ) / 2e0, 'sum_1': placed[i]['sum_1']}
+                        b['above'] + b['through']
+                      ) / 2e0}
                     )
                   )
                 )
@@ -2514,12 +2527,12 @@ CREATE OR REPLACE MACRO spearman(y_true, y_pred) AS
           ],
           LAMBDA placed : FLATTEN(
             LIST_TRANSFORM(
-              dfmetrics_blocks_1(placed, FALSE),
+              dfmetrics_blocks_0(placed, FALSE),
               LAMBDA b : LIST_TRANSFORM(
                 RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1),
                 LAMBDA i : {'key': placed[i]['other'], 'other': (
-                  b['above_1'] + b['through_1']
-                ) / 2e0, 'sum_1': placed[i]['sum_1']}
+                  b['above'] + b['through']
+                ) / 2e0}
               )
             )
           )

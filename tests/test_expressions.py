@@ -97,6 +97,15 @@ def test_a_constant_vector(macros):
     ]
 
 
+@pytest.mark.parametrize("dtype", [pl.List(pl.Float32), pl.Array(pl.Float32, 2), pl.List(pl.Int8)])
+def test_a_constant_vector_keeps_the_rules(dtype):
+    frame = pl.DataFrame({"v": [[100, 100], [0, 0], [None, 1], None]}).cast(dtype)
+    found = frame.select(dm.dot_product("v", [100, 0.1]), dm.cosine_similarity([2, 0], "v"))
+    assert found.rows() == [(10_010, pytest.approx(0.5**0.5)), (0, None), *[(None, None)] * 2]
+    with pytest.raises(pl.exceptions.PolarsError, match="must have the same length"):
+        frame.select(dm.dot_product("v", [1, 2, 3]))
+
+
 def test_import_loads_no_engine():
     code = (
         "import sys, dfmetrics; print({'polars', 'duckdb', 'sqlglot', 'pyarrow'} & {*sys.modules})"

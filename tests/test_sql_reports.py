@@ -198,6 +198,15 @@ def test_names_and_labels_stay_text(con, frame):
     assert_same(con.sql(query).pl(), wanted.pl())
 
 
+def test_listed_labels_stay_text(con):
+    names = ["it's", "a, b", "[x]", "NULL", " ", "", "\\", '"', "unlisted"]
+    # Each class has one hit, and one miss that goes to the last.
+    frame = pl.DataFrame({"y": names * 2, "p": names + names[-1:] * len(names)})
+    con.register("spelt", frame.to_arrow())
+    query = "FROM evaluate('spelt', ['macro_f1'], y_true := y, y_pred := p, labels := {})"
+    assert con.sql(query.format(sql_list(names[:-1]))).pl()["macro_f1"][0] == pytest.approx(2 / 3)
+
+
 USUAL = "y_true := y, y_pred := new"
 PAIR = "y_true := y, baseline := old, challenger := new"
 

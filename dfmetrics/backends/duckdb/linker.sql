@@ -32,6 +32,19 @@ CREATE OR REPLACE MACRO dfmetrics_literal(x) AS
   END;
 COMMENT ON MACRO dfmetrics_literal IS 'A constant as SQL. Text is spelt in hexadecimal, so it stays text.';
 
+CREATE OR REPLACE MACRO dfmetrics_list_literal(items) AS
+  CASE
+    WHEN items IS NULL THEN 'NULL'
+    WHEN dfmetrics_is_text(items[1])
+    THEN 'CAST(' || dfmetrics_literal(CAST(CAST(items AS VARCHAR[]) AS VARCHAR)) || ' AS VARCHAR[])'
+    ELSE FORMAT(
+      'CAST({} AS {})',
+      dfmetrics_literal(CAST(items AS VARCHAR)),
+      CASE WHEN dfmetrics_is_float(items[1]) OR LIST_COUNT(items) = 0 THEN 'DOUBLE[]' ELSE TYPEOF(items) END
+    )
+  END;
+COMMENT ON MACRO dfmetrics_list_literal IS 'A list as one constant. A query names it often, and would bind each element each time.';
+
 CREATE OR REPLACE MACRO dfmetrics_normal_quantile(confidence) AS
   -- Newton's method from Pólya's estimate, on the power series of the normal integral.
   LIST_REDUCE(
@@ -409,7 +422,7 @@ CREATE OR REPLACE MACRO dfmetrics_call(plans, stage, rows, per_unit, ci, adjust,
   'assignments': [
     'threshold=' || dfmetrics_literal(threshold),
     'pos_label=' || dfmetrics_literal(pos_label),
-    'labels=' || COALESCE('[' || ARRAY_TO_STRING([dfmetrics_literal(label) FOR label IN labels], ', ') || ']', 'NULL')
+    'labels=' || dfmetrics_list_literal(labels)
   ]
 };
 COMMENT ON MACRO dfmetrics_call IS 'The constant arguments of evaluate or compare.';

@@ -15,23 +15,26 @@ from dfmetrics.ir.terms import ONE, Term
 Reducing = Callable[[Mapping[Term, str]], Printer]
 
 
-def _placed(entries: str) -> str:
+def _placed(entries: str, *, weighted: bool) -> str:
     """Each entry's `key` becomes its place, and swaps with `other`, ready for a second round."""
-    entry = "{'key': placed[i]['other'], 'other': (b['above_1'] + b['through_1']) / 2e0,"
-    entry += " 'sum_1': placed[i]['sum_1']}"
+    summed, weight = ("_1", ", 'sum_1': placed[i]['sum_1']") if weighted else ("", "")
+    place = f"(b['above{summed}'] + b['through{summed}']) / 2e0"
+    entry = f"{{'key': placed[i]['other'], 'other': {place}{weight}}}"
     ranks = "RANGE(CAST(b['above'] AS BIGINT) + 1, CAST(b['through'] AS BIGINT) + 1)"
     in_blocks = f"LAMBDA b: LIST_TRANSFORM({ranks}, LAMBDA i: {entry})"
-    body = f"FLATTEN(LIST_TRANSFORM(dfmetrics_blocks_1(placed, FALSE), {in_blocks}))"
+    body = f"FLATTEN(LIST_TRANSFORM(dfmetrics_blocks_{weighted:d}(placed, FALSE), {in_blocks}))"
     return let("placed", list_sort(entries, "DESC"), body)
 
 
 def over_ranked(rows: Printer, stage: Ranked, term: Term, reducing: Reducing) -> str:
-    weight = stage.rows.weight
-    entry = f"{{'key': {rows(stage.first)}, 'other': {rows(stage.second)},"
-    entry += f" 'sum_1': CAST({rows(weight)} AS DOUBLE)}}"
-    listed = _placed(_placed(f"LIST({entry}) FILTER (WHERE {rows(stage.rows.kept)})"))
+    weight, weighted = stage.rows.weight, stage.rows.weight is not ONE
+    fields = f"'key': {rows(stage.first)}, 'other': {rows(stage.second)}"
     known = {stage.place(stage.first): "c['key']", stage.place(stage.second): "c['other']"}
-    known |= {} if weight is ONE else {weight: "c['sum_1']"}
+    if weighted:
+        fields += f", 'sum_1': CAST({rows(weight)} AS DOUBLE)"
+        known[weight] = "c['sum_1']"
+    listed = f"LIST({{{fields}}}) FILTER (WHERE {rows(stage.rows.kept)})"
+    listed = _placed(_placed(listed, weighted=weighted), weighted=weighted)
     return let("classes", listed, reducing(known)(term))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from functools import lru_cache
 
 import polars as pl
@@ -31,7 +31,10 @@ def _lower(
     metric: Metric, result: Term, inputs: tuple[tuple[str, object], ...], _switched_off: object
 ) -> pl.Expr:
     known: dict[Term, pl.Expr] = {Column(name): _input(metric, name, x) for name, x in inputs}
-    return GroupLowering(known).result(result)
+    lowering = GroupLowering(known)
+    constants = (x for _, x in inputs if isinstance(x, Sized) and not isinstance(x, str))
+    lowering.width = next(map(len, constants), 0)
+    return lowering.result(result)
 
 
 def named(name: str) -> pl.Expr:

@@ -63,6 +63,9 @@ _PAIRWISE = (Op.DOT, Op.L1_DISTANCE, Op.L2_DISTANCE)
 class Lowering:
     """Lowers terms, given the expressions for some of their parts."""
 
+    # The length that all vectors must have, where a constant one tells it.
+    width = 0
+
     def __init__(self, known: Mapping[Term, pl.Expr] | None = None) -> None:
         self.known = dict(known or {})
 
@@ -142,6 +145,10 @@ class Lowering:
             case Call(Op.CONFINE, (x, low, high)) if is_call(x, Op.NUMBER):
                 # Unlike `clip`, this copies nothing where no value is outside.
                 return self(when(x < low, low, when(between(x, high, math.inf), high, x)))
+            case Call(Op.LENGTH, (Call(Op.NUMBERS, (Column() as x,)),)) if self.width:
+                return self(length(x))
+            case Call(Op.DOT, (Call(Op.NUMBERS, (a,)), Call(Op.NUMBERS, (b,)))) if self.width:
+                return self.dot_of_arrays(a, b)
             case Call(Op.LEAST, (x, Literal(bound))):
                 return self(x).clip(upper_bound=bound)
             case Call(Op.GREATEST, (x, Literal(bound))):
@@ -194,6 +201,18 @@ class Lowering:
             return self(items)
         listed = self.unless(~items.apply(Op.IS_LIST), items)
         return listed.cast(unstable.dtype_of(flat(self(items))).wrap_in_list())
+
+    def dot_of_arrays(self, *vectors: Term) -> pl.Expr:
+        """Twice as fast as with lists, but it needs a width, and would skip a NULL element."""
+        lists = list(map(self.as_list, vectors))
+        first, second = (
+            pl.when(self(x.apply(Op.IS_VECTOR)))
+            .then(pl.when(items.list.len() == self.width).then(items))
+            .cast(pl.Array(Float, self.width))
+            for x, items in zip(vectors, lists, strict=True)
+        )
+        are_whole = (items.list.agg(item.null_count() == 0) for items in lists)
+        return pl.when(are_whole).then(first.arr.dot(second))
 
     def aggregate(self, term: Aggregate) -> pl.Expr:
         where = passes.drop_null_tests(term.where, term.value, term.other)
