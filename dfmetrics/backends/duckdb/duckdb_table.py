@@ -11,7 +11,7 @@ from dfmetrics.backends.sql.query import Over, SqlTable
 from dfmetrics.ir.functions import all_of, any_of, present
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import Column, Term, Use
-from dfmetrics.plan.table import UNMARKED, Frame, Marks, WindowColumn
+from dfmetrics.plan.table import UNMARKED, Frame, Lag, Marks, WindowColumn
 
 
 class DuckDBTable(SqlTable):
@@ -45,6 +45,13 @@ class DuckDBTable(SqlTable):
 
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
         return uses > 1 and (size > 2 or isinstance(term, Use))
+
+    def lagged(self, keys: Sequence[str], by: str, lags: Mapping[str, Lag]) -> Self:
+        """One window, where the portable form joins once for each lag."""
+        over = Over(self.sql, keys, [by]).order
+        # The order descends.
+        leads = {name: f"LEAD({lag.of}, {lag.rows}) OVER ({over})" for name, lag in lags.items()}
+        return self.with_windows(leads)
 
     def ordered(
         self,
