@@ -709,9 +709,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
         COALESCE(
           dfmetrics_div(
             LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
-            LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) + (
-              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
-            )
+            CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
           ),
           0
         ) * CONSTANT_OR_NULL(1, y_true, y_pred)
@@ -731,9 +729,7 @@ CREATE OR REPLACE MACRO samples_jaccard(y_true, y_pred) AS
           THEN COALESCE(
             dfmetrics_div(
               LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))),
-              LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred))) + (
-                CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - 2 * LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
-              )
+              CAST(LIST_UNIQUE(dfmetrics_texts(y_true)) AS DOUBLE) + CAST(LIST_UNIQUE(dfmetrics_texts(y_pred)) AS DOUBLE) - LIST_COUNT(ARRAY_INTERSECT(dfmetrics_texts(y_true), dfmetrics_texts(y_pred)))
             ),
             0
           ) * TRY_CAST(weight AS DOUBLE)

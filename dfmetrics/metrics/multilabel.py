@@ -57,4 +57,4 @@ def samples_jaccard(y_true: LabelSet, y_pred: LabelSet) -> Term:
     A row where it is undefined counts as 0, as in scikit-learn.
     """
     row = Tallies.of_row(sets_of(y_true, y_pred))
-    return rows().mean(coalesce(row.hits / (row.hits + row.misses), 0))
+    return rows().mean(coalesce(row.hits / (row.actual + row.predicted - row.hits), 0))

@@ -139,12 +139,14 @@ class Lowering:
                 return self.if_narrow(term, lambda n: n(a) == n(b), a, b)
             case Call(Op.DIV, (a, Literal() as b)):
                 return self(a) / self(b)
-            case Call(Op.DIV, (a, b)) if {Aggregate, EachItem} & b.node_types or uses(b, Op.DOT):
+            case Call(Op.DIV, (a, b)) if _is_costly(b):
                 # Polars does not share these parts, so the divisor is named only once.
                 return self(a) / self(b).replace(0, None)
             case Call(Op.CONFINE, (x, low, high)) if is_call(x, Op.NUMBER):
                 # Unlike `clip`, this copies nothing where no value is outside.
                 return self(when(x < low, low, when(between(x, high, math.inf), high, x)))
+            case Call(Op.LENGTH, (Call(Op.LIST_SORT, (items,)),)):
+                return self(length(items))
             case Call(Op.LENGTH, (Call(Op.NUMBERS, (Column() as x,)),)) if self.width:
                 return self(length(x))
             case Call(Op.DOT, (Call(Op.NUMBERS, (a,)), Call(Op.NUMBERS, (b,)))) if self.width:
@@ -274,6 +276,11 @@ class ListLowering(Lowering):
 
     def size(self) -> pl.Expr:
         return item.len()
+
+
+def _is_costly(term: Term) -> bool:
+    of_lists = any(uses(term, op) for op in (Op.DOT, Op.DISTINCT_COUNT))
+    return of_lists or not term.node_types.isdisjoint({Aggregate, EachItem})
 
 
 def _constant(value: object) -> pl.Expr:
