@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import (
+    bounds,
     drift,
     failures,
     growth,
@@ -32,7 +33,8 @@ SUITES = {
         *(speed.grid, speed.shapes, sorts.sorts, speed.catalogue, speed.vectors, speed.reports),
         inputs.inputs,
         *(intervals.intervals, over_time.over_time, drift.drift, failures.failures),
-        *(sizes.sizes, memory.memory, growth.growth, startup.startup, spark.spark),
+        *(sizes.sizes, bounds.bounds),
+        *(memory.memory, growth.growth, startup.startup, spark.spark),
     )
 }
 PACKAGES = (

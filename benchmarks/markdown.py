@@ -67,4 +67,4 @@ class Table:
         ]
         if not self.heading:
             score = f"{sum(self.verdicts)} of {len(self.verdicts)} cells with a target meet it."
-            print("\n" + "".join(means) + score)
+            print("\n" + ("".join(means) + score * bool(self.verdicts)).strip())

@@ -46,7 +46,7 @@ def states_by_grouping(
     """
     cells = {column.name for column in states.cells.values()}
     copy, tables = Column(rows.fresh("copy_number")), []
-    for keys, members in _scans(groupings, sizes):
+    for keys, members in covering_scans(groupings, sizes):
         table = states.of_rows(rows, keys)
         own = [name for name in table.columns if name not in keys or name in cells]
         place: Term = NULL
@@ -63,7 +63,7 @@ def states_by_grouping(
     return typed.stack(*tables)
 
 
-def _scans(
+def covering_scans(
     groupings: Sequence[Sequence[str]], sizes: Mapping[str, int]
 ) -> list[tuple[list[str], list[int]]]:
     """Each scan's keys, and the places of the groupings that it serves."""
