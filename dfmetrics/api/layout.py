@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from dfmetrics.api.findings import refusing
 from dfmetrics.api.groupings import Grouping
 from dfmetrics.api.periods import Periods, periods_of
 from dfmetrics.api.question import Model, Question
+from dfmetrics.api.shared_groupings import SharedGroupings
 from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.source import Source
-from dfmetrics.ir.functions import when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Order, Stage
-from dfmetrics.ir.terms import FALSE, NULL, Column, Literal, Term, lift
+from dfmetrics.ir.terms import FALSE, Column, Literal, Term, lift
 from dfmetrics.plan.class_table import Confusion
-from dfmetrics.plan.many_groupings import FEWEST_GROUPINGS, states_by_grouping
+from dfmetrics.plan.copies import one_row_each
+from dfmetrics.plan.many_groupings import FEWEST_GROUPINGS
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import States, Unmergeable
@@ -157,8 +159,7 @@ class Layout:
         # The overall row is planned apart, since it is there even if no row is.
         slices = {number: grouping for number, grouping in apart.items() if grouping}
         if len(slices) > 1 and self.periods is None:
-            together = self._on_copies if self.rows.rereads else self._on_shared_states
-            tables = together(slices, plan)
+            tables = self._together(slices, plan)
         if tables:
             apart = {number: grouping for number, grouping in apart.items() if not grouping}
         for number, grouping in apart.items():
@@ -174,51 +175,25 @@ class Layout:
             tables.insert(0, self.rows.select(list(dict.fromkeys(self.keys.values()))).where(FALSE))
         return tables[0].stack(*tables[1:]) if len(tables) > 1 else tables[0]
 
-    def _on_copies(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
-        """One plan for several groupings. Each has a copy of the rows, with only its own keys."""
-        copy, shown = self._shared_keys(slices)
-        keys = dict.fromkeys(shown.values(), NULL)
-        for place, grouping in enumerate(slices.values()):
-            for key in grouping.values():
-                keys[shown[key.name]] = when(copy.eq(place), key, keys[shown[key.name]])
-        rows, self.sampled = self.sampled, self.sampled.repeat(copy.name, len(slices)).add(keys)
-        tables, self.sampled = plan([copy.name, *shown.values()]), rows
-        return self._labelled(tables, slices, copy, shown)
-
-    def _on_shared_states(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
-        """One plan for many groupings, from few scans. No table if they cannot share them."""
-        if not self._may_share or len(slices) < FEWEST_GROUPINGS:
+    def _together(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
+        """One plan for several groupings. No table if each is better planned alone."""
+        may_share = self._may_share and len(slices) >= FEWEST_GROUPINGS
+        if not (self.rows.rereads or may_share):
             return []
-        copy, shown = self._shared_keys(slices)
-        if not (sizes := self.question.source.rough_sizes(list(shown))):
+        shared, sampled = SharedGroupings(self.rows, slices), self.sampled
+        if self.rows.rereads:
+            self.sampled = shared.copies(sampled)
+        elif sizes := self.question.source.rough_sizes(list(shared.shown)):
+            self._sharing = partial(shared.states, sizes)
+        else:
             return []
-        by = [list(dict.fromkeys(key.name for key in each.values())) for each in slices.values()]
-        self._sharing = lambda x: states_by_grouping(self.rows, x, by, sizes, copy.name, shown)
         try:
-            return self._labelled(plan([copy.name, *shown.values()]), slices, copy, shown)
+            tables = plan(shared.keys)
         except Unmergeable:
             return []
         finally:
-            self._sharing = None
-
-    def _shared_keys(self, slices: Mapping[int, Grouping]) -> tuple[Column, dict[str, str]]:
-        """The column of a grouping's place, and each key's own, NULL where it is unused."""
-        keys = dict.fromkeys(key.name for each in slices.values() for key in each.values())
-        shown = {name: self.rows.fresh(f"{name}_of_copy") for name in keys}
-        return Column(self.rows.fresh("grouping_copy")), shown
-
-    def _labelled(
-        self,
-        tables: list[Table],
-        slices: Mapping[int, Grouping],
-        copy: Column,
-        shown: Mapping[str, str],
-    ) -> list[Table]:
-        labels = {
-            self.grouping: picked(copy, [lift(number) for number in slices]),
-            self.slice: picked(copy, [lift(", ".join(each)) for each in slices.values()]),
-            **{name: Column(masked) for name, masked in shown.items()},
-        }
+            self.sampled, self._sharing = sampled, None
+        labels = shared.labels(self.grouping, self.slice)
         return [table.select([*self.names.values(), self.line], labels) for table in tables]
 
     def finish(self, table: Table) -> Any:
@@ -234,21 +209,3 @@ class Layout:
             *[self.line] * (self.line_count > 1),
         ]
         return question.source.finish(table, self.keys | titled, list(dict.fromkeys(order)))
-
-
-def one_row_each(table: Table, keys: list[str], lines: Sequence[Line]) -> Table:
-    """A row for each line, from each row of the table. A line has each new column's term."""
-    if len(lines) == 1:
-        return table.select(keys, lines[0])
-    copy = Column(table.fresh("copy_number"))
-    columns = {name: picked(copy, [line[name] for line in lines]) for name in lines[0]}
-    return table.repeat(copy.name, len(lines)).select(keys, columns)
-
-
-def picked(copy: Column, terms: Sequence[Term], start: int = 0) -> Term:
-    """Each copy's own term, by halves, since engines limit an expression's depth."""
-    if len(set(terms)) == 1:
-        return terms[0]
-    half = len(terms) // 2
-    first, second = picked(copy, terms[:half], start), picked(copy, terms[half:], start + half)
-    return when(copy < start + half, first, second)

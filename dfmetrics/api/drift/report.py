@@ -11,7 +11,6 @@ from dfmetrics.api.drift.slots import MOST_BINS
 from dfmetrics.api.drift.steps import named, whole
 from dfmetrics.api.drift.values import Feature, group_key, weighted
 from dfmetrics.api.groupings import grouping, lists_several, titled
-from dfmetrics.api.layout import picked
 from dfmetrics.api.periods import periods_of
 from dfmetrics.backends.engines import source_of
 from dfmetrics.backends.source import Source
@@ -20,6 +19,7 @@ from dfmetrics.hints import ColumnLike, Columns, Data, Frame
 from dfmetrics.ir.datatypes import INTEGER, Kind
 from dfmetrics.ir.functions import any_of, text
 from dfmetrics.ir.terms import Column, lift
+from dfmetrics.plan.copies import picked
 from dfmetrics.plan.names import distinct_names
 
 

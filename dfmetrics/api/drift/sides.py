@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dfmetrics.api.drift.steps import grouped, stack, whole
-from dfmetrics.api.layout import one_row_each
 from dfmetrics.api.periods import Periods
 from dfmetrics.ir.functions import present
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import NULL, ONE, Column, Term
+from dfmetrics.plan.copies import one_row_each
 from dfmetrics.plan.table import Table
 
 # Up to so many columns become rows in one step.

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from dfmetrics.api.layout import one_row_each
 from dfmetrics.api.over_time import columns
 from dfmetrics.api.over_time.grid import score_bin
 from dfmetrics.api.over_time.statistics import Statistics, keeps_spelling, label_columns
@@ -20,6 +19,7 @@ from dfmetrics.ir.nodes import rewriter
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Aggregate
 from dfmetrics.ir.terms import ONE, Column, Term, lift
+from dfmetrics.plan.copies import one_row_each
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import centres_of
 from dfmetrics.plan.table import Table

@@ -66,8 +66,14 @@ def per_listed_class(rows: Lowering, stage: LabelSets, term: Term) -> pl.Expr:
     return classes.list.agg(ListLowering(known)(term))
 
 
-def _counted(pairs: pl.Expr, kept: pl.Expr) -> pl.Expr:
-    return pairs.alias("pair").filter(kept).value_counts(name="w").implode()
+def _counted(rows: Lowering, stage: Classes, pairs: pl.Expr) -> pl.Expr:
+    """A list with each distinct `pair`, and its weight `w`."""
+    kept, pair = rows(stage.rows.kept), field("pair")
+    if stage.rows.weight is ONE:
+        return pairs.alias("pair").filter(kept).value_counts(name="w").implode()
+    listed = pl.struct(pair=pairs, w=rows(stage.rows.weight)).filter(kept).implode()
+    merged = pl.struct(pair.first(), field("w").sum()).over(pair, mapping_strategy="explode")
+    return listed.list.eval(merged)
 
 
 def _unpacked(cells: pl.Expr, y: pl.Expr, p: pl.Expr) -> pl.Expr:
@@ -77,13 +83,10 @@ def _unpacked(cells: pl.Expr, y: pl.Expr, p: pl.Expr) -> pl.Expr:
 def _cells(rows: Lowering, stage: Classes) -> pl.Expr:
     """The cells of the confusion matrix, as a list of `y`, `p` and their weight `w`."""
     y, p = (rows.unless(x.apply(Op.IS_NESTED), x) for x in (stage.actual, stage.predicted))
-    pairs, kept, pair = pl.struct(y=y, p=p), rows(stage.rows.kept), field("pair")
-    if stage.rows.weight is ONE:
-        cells = _counted(pairs, kept)
-    else:
-        cells = pl.struct(pair=pairs, w=rows(stage.rows.weight)).filter(kept).implode()
-        merged = pl.struct(pair, field("w").sum().over(pair))
-        cells = cells.list.eval(merged.filter(pair.is_first_distinct()))
+    pair = field("pair")
+    if stage.actual is stage.predicted:
+        return _unpacked(_counted(rows, stage, y), pair, pair)
+    cells = _counted(rows, stage, pl.struct(y=y, p=p))
     return _unpacked(cells, pair.struct.field("y"), pair.struct.field("p"))
 
 
@@ -91,7 +94,7 @@ def _packed_cells(rows: Lowering, stage: Classes) -> pl.Expr:
     """The same, by counting each pair of labels as one integer."""
     high, low = rows(whole(stage.actual)), rows(whole(stage.predicted))
     base, half, pair = pl.lit(2**64, Whole), pl.lit(2**63, Whole), field("pair")
-    cells = _counted(high * base + (low + half), rows(stage.rows.kept))
+    cells = _counted(rows, stage, high * base + (low + half))
     return _unpacked(cells, pair // base, pair % base - half)
 
 
