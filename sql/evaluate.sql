@@ -11216,127 +11216,151 @@ dm_totals_2 AS (SELECT ${keys=0},
   ${pos_label=NULL} IS NULL AND dfmetrics_any(CASE WHEN dfmetrics_is_integer(y_true) THEN TRY_CAST(y_true AS HUGEINT) < 0 OR TRY_CAST(y_true AS HUGEINT) > 1 WHEN dfmetrics_is_float(y_true) THEN y_true_number <> 0 AND y_true_number <> 1 AND test_1 ELSE dfmetrics_is_text(y_true) END) AS any_4,
   (dfmetrics_is_float(ANY_VALUE(y_true)) OR dfmetrics_is_float(ANY_VALUE(y_score))) AND dfmetrics_any(dfmetrics_is_float(y_true) AND ISNAN(y_true_number) OR dfmetrics_is_float(y_score) AND ISNAN(TRY_CAST(y_score AS DOUBLE))) AS any_5,
   dfmetrics_count(test_2) AS sum_2,
-  -- for gini roc_auc
-    dfmetrics_count(NOT test_2) AS sum_3,
+  dfmetrics_count(NOT test_2) AS sum_3,
   FROM dm_values_2 GROUP BY ${groups=()}),
 dm_values_3 AS (SELECT *,
   TRY_CAST(y_score AS DOUBLE) AS y_score_number,
   CAST(dfmetrics_is_positive(y_true, ${pos_label=NULL}) AS DOUBLE) AS value_4,
   FROM dm_kept),
 dm_ordered AS (SELECT *,
-  CAST(COUNT(*) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS value_5,
-  CAST(SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS value_6,
-  -- for gini roc_auc
-    CAST(RANK() OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST) AS DOUBLE) - 1 AS value_7,
-    CAST(SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) - SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS value_8,
+  CAST(RANK() OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST) AS DOUBLE) - 1 AS value_7,
+  CAST(ROW_NUMBER() OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST) AS DOUBLE) AS row_rank,
+  LEAD(y_score_number) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST) AS next_y_score_number,
   FROM dm_values_3),
-dm_values_4 AS (SELECT *,
+dm_kept_2 AS (FROM dm_ordered WHERE value_4 <> 0 OR row_rank > value_7 + 1 AND (NOT (y_score_number IS NOT DISTINCT FROM next_y_score_number) OR y_score_number IS NULL)),
+dm_values_4 AS (FROM dm_kept_2),
+dm_ordered_2 AS (SELECT *,
+  CAST(SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS value_6,
+  CAST(SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) - SUM(value_4) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS value_8,
+  MAX(row_rank) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS value_5,
+  FROM dm_values_4),
+dm_kept_3 AS (FROM dm_ordered_2 WHERE value_4 <> 0),
+dm_values_5 AS (SELECT *,
   -- for average_precision
     value_4 * (dfmetrics_div(1, value_5)) AS value_9,
     value_4 * (dfmetrics_div(0 - dfmetrics_div(value_6, value_5), value_5)) AS value_10,
-  FROM dm_ordered),
-dm_ordered_2 AS (SELECT *,
+  FROM dm_kept_3),
+dm_ordered_3 AS (SELECT *,
   -- for average_precision
     CAST(SUM(value_9) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) - SUM(value_9) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS value_11,
     CAST(SUM(value_10) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) - SUM(value_10) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN CURRENT ROW AND CURRENT ROW) AS value_12,
-  FROM dm_values_4),
-dm_values_5 AS (SELECT *,
-  value_4 > 0 AS test_3,
-  dfmetrics_is_positive(y_true, ${pos_label=NULL}) AS test_4,
-  -- for gini roc_auc
-    value_4 * ((value_5 - value_6 + (value_7 - value_8)) * 0.5e0) AS value_13,
-  -- for average_precision
-    value_4 * (dfmetrics_div(value_6, value_5)) AS value_16,
-  FROM dm_ordered_2),
-dm_values_6 AS (SELECT *,
-  -- for gini roc_auc
-    0.5e0 * CAST(NOT test_4 AS DOUBLE) AS value_14,
-  -- for average_precision
-    value_16 - value_4 * value_11 - value_12 AS value_17,
+    CAST(SUM(value_10) OVER (${partition=} ORDER BY y_score_number DESC NULLS LAST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS DOUBLE) AS value_13,
   FROM dm_values_5),
+dm_kept_4 AS (FROM dm_ordered_3 WHERE value_4 > 0),
+dm_values_6 AS (SELECT *,
+  value_5 - value_6 AS value_14,
+  value_6 - value_8 AS value_24,
+  -- for gini roc_auc
+    value_7 - value_8 AS value_15,
+    0.5e0 * value_8 AS value_18,
+    0.5e0 * value_6 AS value_20,
+  -- for average_precision
+    dfmetrics_div(value_6, value_5) AS value_26,
+    0 - value_13 AS value_28,
+    0 - value_12 AS value_29,
+  FROM dm_kept_4),
 dm_values_7 AS (SELECT *,
   -- for gini roc_auc
-    value_13 - value_14 * value_8 - value_14 * value_6 AS value_15,
+    (value_14 + value_15) * 0.5e0 AS value_16,
+    value_14 - value_15 AS value_17,
+    0 - value_18 AS value_19,
+    0 - value_20 - value_20 AS value_23,
+  -- for average_precision
+    value_26 - value_11 - value_12 AS value_27,
   FROM dm_values_6),
+dm_values_8 AS (SELECT *,
+  -- for gini roc_auc
+    value_19 - value_20 AS value_21,
+    value_19 - value_18 AS value_22,
+  FROM dm_values_7),
+dm_values_9 AS (SELECT *,
+  -- for gini roc_auc
+    value_22 * value_22 AS value_25,
+  FROM dm_values_8),
 dm_totals_3 AS (SELECT ${keys=0},
   -- for gini roc_auc
-    dfmetrics_sum(CASE WHEN test_3 THEN value_13 END) AS sum_4,
-    dfmetrics_sum(CASE WHEN test_3 THEN value_4 END) AS sum_5,
-    dfmetrics_sum(CASE WHEN NOT test_4 THEN value_15 END) AS sum_6,
-    dfmetrics_sum(value_15 * value_15) AS sum_7,
-    dfmetrics_sum(CASE WHEN test_4 THEN value_15 END) AS sum_8,
+    dfmetrics_sum(value_4 * value_16) AS sum_4,
+    dfmetrics_sum(value_4) AS sum_5,
+    dfmetrics_sum(dfmetrics_div(value_17 * (value_21 - value_22) - value_14 * (value_23 - value_22), value_24)) AS sum_6,
+    dfmetrics_sum(value_16 * value_16 + dfmetrics_div(value_17 * (value_21 * value_21 - value_25) - value_14 * (value_23 * value_23 - value_25), value_24)) AS sum_7,
+    dfmetrics_sum(value_16) AS sum_8,
   -- for average_precision
-    dfmetrics_sum(CASE WHEN test_3 THEN value_16 END) AS sum_9,
-    dfmetrics_sum(CASE WHEN test_3 THEN value_9 END) AS sum_10,
-    dfmetrics_sum(CASE WHEN test_3 THEN value_10 END) AS sum_11,
-    dfmetrics_sum(CASE WHEN test_4 THEN value_17 END) AS sum_12,
-    dfmetrics_sum(value_17) AS sum_13,
-    dfmetrics_sum(value_17 * value_17) AS sum_14,
-  FROM dm_values_7 GROUP BY ${groups=()}),
+    dfmetrics_sum(value_4 * value_26) AS sum_9,
+    dfmetrics_sum(value_9) AS sum_10,
+    dfmetrics_sum(value_10) AS sum_11,
+    dfmetrics_sum(value_27) AS sum_12,
+    dfmetrics_sum(value_27 + dfmetrics_div(0 - value_14 * (value_28 - value_29), value_24)) AS sum_13,
+    dfmetrics_sum(value_27 * value_27 + dfmetrics_div(0 - value_14 * (value_28 * value_28 - value_29 * value_29), value_24)) AS sum_14,
+  FROM dm_values_9 GROUP BY ${groups=()}),
 dm_joined AS (FROM dm_totals_2 AS a
   LEFT JOIN dm_totals_3 AS b ON ${same_keys=TRUE}
   ),
-dm_values_8 AS (SELECT *,
-  CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number') WHEN any_3 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label') ELSE any_5 END AS test_5,
-  dfmetrics_div(1, sum_2) AS value_21,
-  -- for gini roc_auc
-    dfmetrics_div(COALESCE(sum_4, 0), sum_2) AS value_18,
-    COALESCE(sum_5, 0) AS value_23,
-    COALESCE(sum_6, 0) AS value_27,
-    COALESCE(sum_7, 0) AS value_28,
-    COALESCE(sum_8, 0) AS value_30,
-  -- for average_precision
-    dfmetrics_div(COALESCE(sum_9, 0), sum_2) AS value_35,
-  FROM dm_joined),
-dm_values_9 AS (SELECT *,
-  -- for gini roc_auc
-    dfmetrics_div(value_18, sum_3) AS value_19,
-    0 - dfmetrics_div(value_21, sum_3) AS value_22,
-    0 - dfmetrics_div(dfmetrics_div(0 - value_18, sum_2), sum_3) AS value_29,
-  -- for average_precision
-    value_21 * COALESCE(sum_10, 0) + dfmetrics_div(0 - value_35, sum_2) AS value_36,
-    value_21 * COALESCE(sum_11, 0) AS value_37,
-  FROM dm_values_8),
 dm_values_10 AS (SELECT *,
+  CASE WHEN any_1 THEN ERROR('dfmetrics: y_true must hold one label in each row, not a list or a struct; unnest it') WHEN any_2 THEN ERROR('dfmetrics: y_score must be numeric or boolean; cast it to a number') WHEN any_3 THEN ERROR('dfmetrics: y_true must hold class labels, not fractions; threshold or round it first') WHEN any_4 THEN ERROR('dfmetrics: y_true must hold 0 and 1 or booleans; name the positive class with pos_label') ELSE any_5 END AS test_3,
+  dfmetrics_div(1, sum_2) AS value_33,
   -- for gini roc_auc
-    1 - value_19 AS value_20,
-    0 - dfmetrics_div(0 - value_19, sum_3) AS value_25,
-  -- for roc_auc
-    value_22 * 0.5e0 * value_23 AS value_24,
-  -- for gini
-    2 * value_22 AS value_31,
-    2 * value_29 AS value_34,
-  FROM dm_values_9),
+    dfmetrics_div(COALESCE(sum_4, 0), sum_2) AS value_30,
+    COALESCE(sum_5, 0) AS value_35,
+    COALESCE(sum_8, 0) AS value_44,
+  -- for average_precision
+    dfmetrics_div(COALESCE(sum_9, 0), sum_2) AS value_49,
+    COALESCE(sum_11, 0) AS value_51,
+  FROM dm_joined),
 dm_values_11 AS (SELECT *,
-  -- for roc_auc
-    value_24 + value_24 + value_25 AS value_26,
-  -- for gini
-    value_31 * 0.5e0 * value_23 AS value_32,
+  -- for gini roc_auc
+    dfmetrics_div(value_30, sum_3) AS value_31,
+    0 - dfmetrics_div(value_33, sum_3) AS value_34,
+    0.5e0 * value_35 AS value_39,
+    0 - dfmetrics_div(dfmetrics_div(0 - value_30, sum_2), sum_3) AS value_43,
+  -- for average_precision
+    value_33 * COALESCE(sum_10, 0) + dfmetrics_div(0 - value_49, sum_2) AS value_50,
+    value_33 * value_51 AS value_52,
+    0 - value_51 AS value_53,
   FROM dm_values_10),
 dm_values_12 AS (SELECT *,
+  -- for gini roc_auc
+    1 - value_31 AS value_32,
+    0 - dfmetrics_div(0 - value_31, sum_3) AS value_37,
+    0 - value_39 - value_39 AS value_40,
+  -- for roc_auc
+    value_34 * 0.5e0 * value_35 AS value_36,
   -- for gini
-    value_32 + value_32 + 2 * value_25 AS value_33,
+    2 * value_34 AS value_45,
+    2 * value_43 AS value_48,
   FROM dm_values_11),
 dm_values_13 AS (SELECT *,
+  -- for roc_auc
+    value_36 + value_36 + value_37 AS value_38,
+  -- for gini roc_auc
+    COALESCE(sum_6, 0) + sum_3 * value_40 AS value_41,
+    COALESCE(sum_7, 0) + sum_3 * (value_40 * value_40) AS value_42,
+  -- for gini
+    value_45 * 0.5e0 * value_35 AS value_46,
+  FROM dm_values_12),
+dm_values_14 AS (SELECT *,
+  -- for gini
+    value_46 + value_46 + 2 * value_37 AS value_47,
+  FROM dm_values_13),
+dm_values_15 AS (SELECT *,
   CAST(sum_1 AS BIGINT) AS n_1,
   0 AS rarity_1,
   sum_1 >= 5 AS enough_1,
   -- for roc_auc
-    CASE WHEN test_5 THEN CAST('NaN' AS DOUBLE) ELSE value_20 END AS value_1,
-    GREATEST(COALESCE(value_26 * value_26 * sum_3 + value_26 * value_22 * value_27 * 2 + (value_22 * value_22 * value_28 + value_22 * value_29 * value_30 * 2 + value_29 * value_29 * sum_2), 0), 0) AS variance_1,
+    CASE WHEN test_3 THEN CAST('NaN' AS DOUBLE) ELSE value_32 END AS value_1,
+    GREATEST(COALESCE(value_38 * value_38 * sum_3 + value_38 * value_34 * value_41 * 2 + (value_34 * value_34 * value_42 + value_34 * value_43 * value_44 * 2 + value_43 * value_43 * sum_2), 0), 0) AS variance_1,
   -- for gini roc_auc
     LEAST(sum_3, sum_2) AS rows_1,
-    dfmetrics_div(4, dfmetrics_div(1, sum_3) + value_21) AS trials_1,
+    dfmetrics_div(4, dfmetrics_div(1, sum_3) + value_33) AS trials_1,
   -- for gini
-    CASE WHEN test_5 THEN CAST('NaN' AS DOUBLE) ELSE 2 * value_20 - 1 END AS value_2,
-    GREATEST(COALESCE(value_33 * value_33 * sum_3 + value_33 * value_31 * value_27 * 2 + (value_31 * value_31 * value_28 + value_31 * value_34 * value_30 * 2 + value_34 * value_34 * sum_2), 0), 0) AS variance_2,
+    CASE WHEN test_3 THEN CAST('NaN' AS DOUBLE) ELSE 2 * value_32 - 1 END AS value_2,
+    GREATEST(COALESCE(value_47 * value_47 * sum_3 + value_47 * value_45 * value_41 * 2 + (value_45 * value_45 * value_42 + value_45 * value_48 * value_44 * 2 + value_48 * value_48 * sum_2), 0), 0) AS variance_2,
   -- for average_precision
-    CASE WHEN test_5 THEN CAST('NaN' AS DOUBLE) ELSE value_35 END AS value_3,
-    GREATEST(COALESCE(value_36 * value_36 * sum_2 + value_36 * value_37 * sum_2 * 2 + value_36 * value_21 * COALESCE(sum_12, 0) * 2 + (value_37 * value_37 * sum_1 + value_37 * value_21 * COALESCE(sum_13, 0) * 2 + value_21 * value_21 * COALESCE(sum_14, 0)), 0), 0) AS variance_3,
+    CASE WHEN test_3 THEN CAST('NaN' AS DOUBLE) ELSE value_49 END AS value_3,
+    GREATEST(COALESCE(value_50 * value_50 * sum_2 + value_50 * value_52 * sum_2 * 2 + value_50 * value_33 * COALESCE(sum_12, 0) * 2 + (value_52 * value_52 * sum_1 + value_52 * value_33 * (COALESCE(sum_13, 0) + sum_3 * value_53) * 2 + value_33 * value_33 * (COALESCE(sum_14, 0) + sum_3 * (value_53 * value_53))), 0), 0) AS variance_3,
     sum_2 AS trials_2,
-  FROM dm_values_12),
+  FROM dm_values_14),
 dm_joined_2 AS (FROM dm_totals AS a
-  LEFT JOIN dm_values_13 AS b ON ${same_keys=TRUE}
+  LEFT JOIN dm_values_15 AS b ON ${same_keys=TRUE}
   )
 SELECT
   ${keys=0},

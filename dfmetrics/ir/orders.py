@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dfmetrics.ir.analysis import conjuncts, reads_item
 from dfmetrics.ir.functions import all_of
-from dfmetrics.ir.nodes import Node, outermost, walk
+from dfmetrics.ir.nodes import Node, everywhere, outermost, walk
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import (
     Aggregate,
@@ -103,3 +103,9 @@ def is_count(term: Term) -> bool:
         case Call(Op.WHEN, (_, then, otherwise)):
             return then is ONE and otherwise is ZERO
     return isinstance(term, Call) and term.op is Op.INDICATOR
+
+
+def final_sum(order: Order, effect: Term, where: Term) -> Term:
+    """What a running sum of effects comes to. They are 0 outside `where`."""
+    is_shared = any(each.span is Span.SHARE for each in everywhere(Window, effect))
+    return order.sum(effect if is_shared else order.share(effect), where)

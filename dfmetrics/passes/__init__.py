@@ -4,6 +4,7 @@ from typing import Any
 
 from dfmetrics.passes.for_orders import (
     count_by_difference,
+    from_positives,
     marked_rows,
     searchable_class,
     shared_cutoff,
@@ -21,6 +22,7 @@ __all__ = [
     "PASSES",
     "count_by_difference",
     "drop_null_tests",
+    "from_positives",
     "fuse_checks",
     "marked_rows",
     "nan_from_sums",
@@ -31,6 +33,7 @@ __all__ = [
 ]
 
 PASSES: list[Pass[..., Any]] = [
+    from_positives,
     nan_from_sums,
     fuse_checks,
     repeated_totals,

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dfmetrics.ir.analysis import conjuncts
-from dfmetrics.ir.functions import indicator
-from dfmetrics.ir.nodes import Node, everywhere, outermost, rewriter
+from dfmetrics.ir.functions import indicator, when
+from dfmetrics.ir.nodes import Node, everywhere, outermost, rewriter, substitute
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.orders import Filter, summed_terms
+from dfmetrics.ir.orders import Filter, final_sum, summed_terms, windows
 from dfmetrics.ir.stages import Aggregate, Order, Span, Window
-from dfmetrics.ir.terms import NULL, ONE, ZERO, Call, Term
+from dfmetrics.ir.terms import FALSE, NULL, ONE, TRUE, ZERO, Call, Term
 from dfmetrics.passes.switch import finding, rewriting
 
 
@@ -75,3 +75,34 @@ def shared_cutoff(term: Term) -> Term | None:
     """Finds the k such that rows below the k-th key cannot change `term`, and need no sorting."""
     cutoffs = {Filter.of(each).last_rank for each in everywhere(Aggregate, term)}
     return cutoffs.pop() if len(cutoffs) == 1 and NULL not in cutoffs else None
+
+
+@rewriting
+def from_positives(total: Aggregate, y: Term) -> Term:
+    """A sum of influences over all the rows of an order, from its positives alone.
+
+    A negative's influence changes only where the order passes a positive. So each such step is
+    counted once for every negative below it, which is summation by parts.
+    """
+    order = total.over
+    assert isinstance(order, Order)
+    positive, negative = indicator(y), indicator(~y)
+    marked = order.share(positive) > 0
+    running = windows((Span.ABOVE, Span.THROUGH), total.value)
+
+    def of_class(label: Term) -> Term:
+        known = dict.fromkeys(conjuncts(order.rows.kept), TRUE) | {x: x for x in running}
+        known |= {y: label, order.share(positive): indicator(label)}
+        return substitute(when(total.where, total.value, 0), known)
+
+    if (tied := of_class(FALSE)) is ZERO:
+        return order.sum(of_class(TRUE), marked)
+    before, after = (
+        substitute(tied, {x: x.replace(span=span) for x in running})
+        for span in (Span.ABOVE, Span.THROUGH)
+    )
+    last = substitute(tied, {x: final_sum(order, x.of, marked) for x in running})
+    steps = order.tied(negative) * (ZERO if tied is before else tied - before)
+    steps -= order.through(negative) * (after - before)
+    at_positives = of_class(TRUE) + steps / order.tied(positive)
+    return order.sum(at_positives, marked) + order.rows.total(~y) * last

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from dfmetrics import passes
 from dfmetrics.formulas.formula import Formula
 from dfmetrics.ir.analysis import conjuncts, resolve_shortcuts
 from dfmetrics.ir.functions import all_of, coalesce, indicator, when
 from dfmetrics.ir.labels import same
-from dfmetrics.ir.nodes import Node, everywhere, outermost, rewriter
+from dfmetrics.ir.nodes import Node, outermost, rewriter
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.orders import windows
+from dfmetrics.ir.orders import final_sum, windows
 from dfmetrics.ir.stages import (
     Aggregate,
     Classes,
@@ -41,6 +42,8 @@ class Piece:
     # The stage that `term` is read in, and the rows that it stands on.
     stage: Rows | Order | Classes
     rows: Rows
+    # The test for a positive, if the order only counts rows and the formula sums over positives.
+    positive: Term | None = None
 
     def __neg__(self) -> Piece:
         return replace(self, factor=-self.factor)
@@ -95,20 +98,14 @@ def _of_order(factor: Term, order: Order, where: Term, term: Term) -> Iterator[P
         effect = effect.of if isinstance(effect, Window) and effect.span is Span.SHARE else effect
         unaffected = order.through(effect) if window.span is Span.ABOVE else order.above(effect)
         moved -= scale * window.of * unaffected
-        weight = factor * scale * _everywhere(order, effect, where)
+        weight = factor * scale * final_sum(order, effect, where)
         match window.of:
             case Call(Op.INDICATOR, (test,)):
                 # Spelt as a count, it merges with the formula's own.
                 yield Piece(weight, ONE, all_of(conjuncts(rows.kept & test)), rows, rows)
             case summed:
                 yield Piece(weight, summed, rows.kept, rows, rows)
-    yield Piece(factor, moved, TRUE, order, rows)
-
-
-def _everywhere(order: Order, effect: Term, where: Term) -> Term:
-    """What a running sum of effects comes to. They are 0 outside `where`."""
-    is_shared = any(each.span is Span.SHARE for each in everywhere(Window, effect))
-    return order.sum(effect if is_shared else order.share(effect), where)
+    yield Piece(factor, moved, TRUE, order, rows, passes.searchable_class(order.sum(term, where)))
 
 
 def _without_constant(term: Term) -> tuple[Term, Term]:

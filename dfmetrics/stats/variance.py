@@ -10,9 +10,10 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
+from dfmetrics import passes
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, coalesce, greatest, total_of
-from dfmetrics.ir.stages import ALL_ROWS, CELL_WEIGHT, Cells, Classes, Order, Rows, Units
+from dfmetrics.ir.stages import ALL_ROWS, CELL_WEIGHT, Aggregate, Cells, Classes, Order, Rows, Units
 from dfmetrics.ir.terms import ONE, ZERO, Term
 from dfmetrics.stats.influence import Piece
 from dfmetrics.stats.sizes import Sample
@@ -23,8 +24,17 @@ def variance(pieces: Sequence[Piece], sample: Sample) -> Term:
     for piece in pieces:
         key = replace(piece, factor=ONE)
         factors[key] = factors.get(key, ZERO) + piece.factor
+    ordered = {(p.stage, p.positive) for p in pieces if isinstance(p.stage, Order)}
+    positive = ordered.pop()[1] if len(ordered) == 1 else None
+
+    def product(a: Piece, b: Piece) -> Term:
+        match total := _product(a, b, sample.cluster):
+            case Aggregate(over=Order()) if positive is not None:
+                return passes.from_positives(total, positive)
+        return total
+
     products = (
-        factors[a] * factors[b] * _product(a, b, sample.cluster) * (1 if a is b else 2)
+        factors[a] * factors[b] * product(a, b) * (1 if a is b else 2)
         for a, b in itertools.combinations_with_replacement(factors, 2)
     )
     squares = total_of([each for each in products if each is not ZERO])
