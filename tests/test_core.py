@@ -5,6 +5,7 @@ import pickle
 import pkgutil
 import typing
 
+import polars as pl
 import pytest
 
 import dfmetrics as dm
@@ -48,12 +49,26 @@ def test_no_result_depends_on_a_pass(start, name, sample):
     assert not broken
 
 
+def test_no_interval_depends_on_a_pass():
+    i = pl.int_range(200)
+    frame = pl.select(y=(i * i) % 7 < 2, s=i.sin().round(1), g=i % 2)
+
+    def intervals():
+        metrics = ["roc_auc", "average_precision"]
+        result = dm.evaluate(frame, metrics, y_true="y", y_score="s", by="g", ci=0.95)
+        return result.drop("model").to_numpy()
+
+    usual = intervals()
+    with switched_off(passes.PASSES):
+        assert intervals() == pytest.approx(usual, abs=1e-12)
+
+
 @pytest.mark.parametrize("each", passes.PASSES, ids=lambda each: each.name)
 def test_a_switch_changes_the_plan(each):
     def plans():
         metrics = dm.mae, dm.f1_score, dm.roc_auc, dm.macro_f1
         expressions = [metric("y", "p") for metric in metrics] + [dm.ap("y", "p", k=5)]
-        query = dm.to_sql("t", "roc_auc", y_true="y", y_score="p")
+        query = dm.to_sql("t", "roc_auc", y_true="y", y_score="p", ci=0.95)
         return [query, *(expression.meta.serialize() for expression in expressions)]
 
     usual = plans()

@@ -69,7 +69,8 @@ class Side:
             for own in values.values()
             for number in own
         ]
-        if self.in_memory:
+        # Each line's plan repeats the steps of all columns, so many would take quadratic time.
+        if self.in_memory and len(lines) <= _FEW_COLUMNS:
             return stack(self.rows.select(self.kept, line) for line in lines)
         if self.in_polars:
             from dfmetrics.backends.polars.streaming import unpivoted
