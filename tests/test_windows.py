@@ -178,3 +178,17 @@ def test_time_alone_groups_nothing(log):
 def test_mistakes_are_refused(log, arguments, message):
     with pytest.raises(ValueError, match=f"dfmetrics: .*{message}"):
         dm.evaluate(log, **MAE | arguments)
+
+
+@pytest.mark.parametrize("unit", ["cluster", "serial", "per"])
+@pytest.mark.parametrize("engine", ["polars", "duckdb"])
+def test_a_date_is_both_the_time_and_the_unit(engine, unit):
+    """Each window has the intervals of its own rows, whose days stay apart."""
+    i = pl.int_range(400)
+    day = pl.date(2024, 1, 1) + pl.duration(days=i // 5)
+    frame = pl.select(day=day, y=i.sin() + (i // 5).cos(), p=0.0)
+    request = {"y_true": "y", "y_pred": "p", unit: "day", "ci": 0.95}
+    data = frame if engine == "polars" else duckdb.from_arrow(frame.to_arrow())
+    found = dm.evaluate(data, "mae", time="day", every="1d", window="60d", **request)
+    last = (found if engine == "polars" else found.pl()).drop("day").row(-1)
+    assert last == pytest.approx(dm.evaluate(frame.tail(300), "mae", **request).row(0))

@@ -44,6 +44,9 @@ class _Spellings(NamedTuple):
     month: str
 
 
+# Cutting dates into days would take as long as the rest of a report. The start must still be a
+# column of its own, since windows overwrite it, and the time may also be the cluster.
+_ONE_DAY = Length(1, "d")
 _SPELLINGS = {
     "postgres": _Spellings(
         "EXTRACT(EPOCH FROM {0})",
@@ -83,15 +86,13 @@ _SPELLINGS = {
 def period_start(source: Source, time: Any, every: Length) -> Any:
     """The engine's expression for the start of the period that holds a time."""
     dtype = source.column("time", time).dtype
-    if every == Length(1, "d") and source.holds_dates(time):
-        # Cutting dates into days would take as long as the rest of a report.
-        return time
     start: object = None
     if dtype is None or dtype.kind is Kind.OTHER:
         if source.engine == "Polars":
             start = _in_polars(source, time, every)
         elif source.engine == "duckdb":
-            start = Sql(_in_duckdb(_as_sql(source, time), every))
+            spelt, is_cut = _as_sql(source, time), every == _ONE_DAY and source.holds_dates(time)
+            start = Sql(spelt if is_cut else _in_duckdb(spelt, every))
         else:
             start = Sql(_in_warehouse(_SPELLINGS[source.engine], _as_sql(source, time), every))
     if start is None:
@@ -134,6 +135,8 @@ def _in_polars(source: Any, time: Any, every: Length) -> pl.Expr | None:
     dtype = source.own_type(time)
     if dtype not in (pl.Date, pl.Datetime):
         return None
+    if every == _ONE_DAY and dtype == pl.Date:
+        return x.cast(pl.Date)
     zone, length = getattr(dtype, "time_zone", None), f"{every.size}{every.unit}"
     if every.unit == "s":
         # Elapsed time, so that the hour which a change of clocks repeats is two periods.

@@ -67,9 +67,6 @@ class PolarsSource(Source):
         expression = as_expression(given)
         return self._frame([expression]).select(expression).collect_schema().dtypes()[0]
 
-    def holds_dates(self, given: Any) -> bool:
-        return self.own_type(given) == pl.Date
-
     def read(self) -> FrameTable:
         columns = [as_expression(given).alias(ours) for ours, given in self.inputs.items()]
         tests = [] if self.condition is None else [as_expression(self.condition)]
