@@ -14,7 +14,7 @@ import polars as pl
 from benchmarks.data import FULL, KEY, connect, generate, kind_of
 from benchmarks.markdown import Table, explain, ms
 from benchmarks.ours import Call, evaluate, expression, in_duckdb, in_polars, macro
-from benchmarks.timing import agrees, matrix, once
+from benchmarks.timing import matrix, once, same
 from dfmetrics.metrics.catalogue import METRICS
 
 ENGINES = ("Polars lazy", "DuckDB")
@@ -80,11 +80,11 @@ def report_peak(work, read=lambda result: result):
     print(json.dumps([seconds, peak(), matrix(read(result)).tolist()]))
 
 
-def peak_cells(table, module, engines, arguments, target):
+def peak_cells(table, module, engines, arguments, target, alike=same):
     """A cell for each engine, if their values agree."""
     runs = [measured(table, module, {"engine": each, **arguments}, target) for each in engines]
     first, *others = [values for _, values in runs if values is not None] or [None]
-    agree = all(agrees(first, values) for values in others)
+    agree = all(alike(first, values) for values in others)
     return [cell if agree else table.fault("differs") for cell, _ in runs]
 
 

@@ -2,6 +2,7 @@
 
 import tempfile
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -95,7 +96,8 @@ def summary_memory(names, rows):
                     part = year_of(name, min(FULL, rows - start), seed=start)
                     part.write_parquet(Path(folder, f"{start}.parquet"), compression="snappy")
                 arguments = {"folder": folder, "name": name}
-                table.row(name, *peak_cells(table, __name__, ENGINES, arguments, 1))
+                alike = partial(np.allclose, rtol=1e-7)
+                table.row(name, *peak_cells(table, __name__, ENGINES, arguments, 1, alike))
 
 
 def over_time(settings):

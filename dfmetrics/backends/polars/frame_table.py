@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, assert_never
+from typing import Literal, NamedTuple, assert_never
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from dfmetrics import passes
 from dfmetrics.backends.polars.dtypes import Float
 from dfmetrics.backends.polars.groups import GroupLowering
 from dfmetrics.backends.polars.spellings import packed
+from dfmetrics.errors import misuse_in
 from dfmetrics.ir.functions import struct
 from dfmetrics.ir.nodes import everywhere
 from dfmetrics.ir.orders import is_count
@@ -42,6 +43,16 @@ def _at_group_start(keys: Sequence[str], value: pl.Expr) -> pl.Expr:
 @lru_cache(maxsize=4096)
 def _expression(term: Term, _switched_off: object) -> pl.Expr:
     return GroupLowering()(term)
+
+
+def collected(plan: pl.LazyFrame, engine: Literal["auto", "in-memory"] = "auto") -> pl.DataFrame:
+    """Misuse is raised as a `ValueError`."""
+    try:
+        return plan.collect(engine=engine)
+    except pl.exceptions.InvalidOperationError as error:
+        if message := misuse_in(error):
+            raise ValueError(message) from None
+        raise
 
 
 class FrameTable(Table):

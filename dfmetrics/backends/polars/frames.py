@@ -11,9 +11,9 @@ import polars.selectors as cs
 
 from dfmetrics.backends.polars.dtypes import data_type
 from dfmetrics.backends.polars.expression import named, refuse_unseeded
-from dfmetrics.backends.polars.frame_table import FrameTable
+from dfmetrics.backends.polars.frame_table import FrameTable, collected
+from dfmetrics.backends.polars.streaming import rows_of
 from dfmetrics.backends.source import SAMPLE_ROWS, Source
-from dfmetrics.errors import misuse_in
 from dfmetrics.hints import Sql
 from dfmetrics.ir.analysis import column_names
 from dfmetrics.ir.datatypes import DataType
@@ -96,18 +96,11 @@ class PolarsSource(Source):
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)
-        if not self.in_memory:
-            return plan
-        try:
-            return self._converted(plan.collect(), titles)
-        except pl.exceptions.InvalidOperationError as error:
-            if message := misuse_in(error):
-                raise ValueError(message) from None
-            raise
+        return self._converted(collected(plan), titles) if self.in_memory else plan
 
     def rows(self, table: FrameTable) -> Any:
         # Not by `finish`, which would turn NULL into NaN for pandas.
-        return table.frame.select(table.columns).collect().rows()
+        return rows_of(table, table.columns)
 
     def _converted(self, result: pl.DataFrame, titles: Mapping[str, str]) -> Any:
         return result

@@ -8,8 +8,7 @@ from typing import Any
 import polars as pl
 
 from dfmetrics.backends.polars import unstable
-from dfmetrics.backends.polars.frame_table import FrameTable
-from dfmetrics.errors import misuse_in
+from dfmetrics.backends.polars.frame_table import FrameTable, collected
 from dfmetrics.ir.functions import struct
 from dfmetrics.ir.terms import Term
 from dfmetrics.plan.table import Table
@@ -25,13 +24,8 @@ def looked_up(rows: Table, small: Table, keys: Sequence[str]) -> Table:
 def computed(small: Table) -> Table:
     """Runs a table's plan now, so that a plan that uses it often does not repeat it."""
     assert isinstance(small, FrameTable)
-    try:
-        # Its sorts hold their columns anyway, and the streaming engine searches them slowly.
-        result = small.frame.collect(engine="in-memory")
-    except pl.exceptions.InvalidOperationError as error:
-        if message := misuse_in(error):
-            raise ValueError(message) from None
-        raise
+    # Its sorts hold their columns anyway, and the streaming engine searches them slowly.
+    result = collected(small.frame, "in-memory")
     return FrameTable(result.lazy(), small.columns, small.names)
 
 
