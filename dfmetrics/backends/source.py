@@ -96,9 +96,16 @@ class Source(ABC):
         # A live table's Polars frame, or a Spark frame.
         return result.rows() if "rows" in dir(result) else result.collect()
 
-    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
-        """How many values each column has in a sample, or nothing if a sample would be costly."""
+    def rough_sizes(self, columns: Sequence[str], *, quickly: bool = False) -> dict[str, int]:
+        """How many values each column has in a sample, or nothing if a sample would be costly.
+
+        With `quickly` the sample may be the first rows, which show few values of a sorted column.
+        """
         return {}
+
+    def with_keys(self, rows: Any, keys: Mapping[str, Term]) -> Any:
+        """The table that was read, with small integers that many queries will group by."""
+        return rows.add(keys)
 
     def admit(self, title: str, metric: Metric) -> None:  # noqa: B027
         """Refuse a metric that the engine cannot compute."""

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from dfmetrics.ir.functions import any_of, when
 from dfmetrics.ir.stages import Order, Units
-from dfmetrics.ir.terms import FALSE, NULL, Column, Term
+from dfmetrics.ir.terms import Column, Term
 from dfmetrics.plan.states import States, Unmergeable
 from dfmetrics.plan.table import T
 
@@ -44,23 +45,24 @@ def states_by_grouping(
     `sizes` has each key's count of values. `shown` names each key's new column, which is NULL in
     the groupings that lack it.
     """
+    # Every scan has the cells, so a key that is one needs no room in it.
     cells = {column.name for column in states.cells.values()}
-    copy, tables = Column(rows.fresh("copy_number")), []
-    for keys, members in covering_scans(groupings, sizes):
-        table = states.of_rows(rows, keys)
-        own = [name for name in table.columns if name not in keys or name in cells]
-        place: Term = NULL
-        for each, member in enumerate(members):
-            place = when(copy.eq(each), member, place)
-        wanted = {
-            key: any_of(copy.eq(i) for i, member in enumerate(members) if key in groupings[member])
-            for key in keys
-        }
-        terms = {shown[key]: when(test, Column(key)) for key, test in wanted.items()}
-        tables.append(table.repeat(copy.name, len(members)).select(own, terms | {number: place}))
-    # An empty table comes first, to give every key its type.
-    typed = rows.select([], {name: Column(key) for key, name in shown.items()}).where(FALSE)
-    return typed.stack(*tables)
+    scans = covering_scans([[key for key in each if key not in cells] for each in groupings], sizes)
+    scan = rows.fresh("scan_number")
+    table = states.of_rows_by_each(rows, [keys for keys, _ in scans], scan)
+    own = [name for name in table.columns if name in cells or name not in (*shown, scan)]
+
+    # A row for each grouping: its scan, and the numbers of its keys.
+    scan_of = {member: place for place, (_, members) in enumerate(scans) for member in members}
+    numbers, places = {key: i for i, key in enumerate(shown, 1)}, range(len(groupings))
+    by_slot = zip_longest(*([numbers[key] for key in each] for each in groupings), fillvalue=0)
+    slots = {rows.fresh("key_number"): list(each) for each in by_slot}
+    listed = rows.constants({number: places, scan: [scan_of[each] for each in places], **slots})
+    masked = {
+        name: when(any_of(Column(slot).eq(numbers[key]) for slot in slots), Column(key))
+        for key, name in shown.items()
+    }
+    return table.join(listed, [scan]).select([*own, number], masked)
 
 
 def covering_scans(

@@ -20,8 +20,8 @@ _UNSAID = {Op.NUMBER, Op.INDICATOR, Op.IS_ONE, Op.WHEN, Op.COALESCE, Op.AND, Op.
 class Names:
     """Gives out plain names, each once. All hold an underscore, so that none is a keyword."""
 
-    def __init__(self) -> None:
-        self._counts: dict[str, int] = {}
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._counts = dict.fromkeys(taken, 0)
 
     def fresh(self, hint: str) -> str:
         words = "_".join(re.findall("[a-z0-9]+", hint.lower()))[:_LONGEST].strip("_")

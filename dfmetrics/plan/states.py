@@ -50,14 +50,20 @@ class States:
 
     def of_rows(self, rows: T, keys: Sequence[str]) -> T:
         """The states of each value of `keys`. Centred moments take a second pass over the rows."""
-        rows = rows.add({c.name: term for term, c in self.cells.items() if term is not c})
-        by = self._with_cells(keys)
+        rows, by = self._add_cells(rows), self._with_cells(keys)
         if self.centres:
             rows = rows.join(centres_of(rows, by, self.centres), by)
         # A centre is read back from the rows, since a second sum of them might round otherwise.
         terms = {column.name: ALL_ROWS.max(column) for column in self.centres.values()}
         terms |= {column.name: total.term() for total, column in self.totals.items()}
         return Planner(rows, by).summarise(terms)
+
+    def of_rows_by_each(self, rows: T, key_sets: Sequence[Sequence[str]], place: str) -> T:
+        """The states of several sets of keys, as `Table.group_each` lays them out."""
+        if self.centres:
+            return rows.numbered_stack([self.of_rows(rows, keys) for keys in key_sets], place)
+        terms = {column.name: total.term() for total, column in self.totals.items()}
+        return self._add_cells(rows).group_each(list(map(self._with_cells, key_sets)), terms, place)
 
     def coarser(self, states: T, keys: Sequence[str]) -> T:
         """States for fewer keys, in fewer rows. Those with different centres stay apart."""
@@ -71,6 +77,9 @@ class States:
     def results(self, states: T, keys: Sequence[str]) -> T:
         """The outputs, in one row for each value of `keys`."""
         return self.planner(states, keys).summarise(self.outputs)
+
+    def _add_cells(self, rows: T) -> T:
+        return rows.add({c.name: term for term, c in self.cells.items() if term is not c})
 
     def _with_cells(self, keys: Sequence[str]) -> list[str]:
         return list(dict.fromkeys([*keys, *(column.name for column in self.cells.values())]))

@@ -14,7 +14,7 @@ from dfmetrics.ir.analysis import is_call, is_type_test, reads_item, reads_no_ro
 from dfmetrics.ir.nodes import Node, walk
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import Aggregate, Reducer
-from dfmetrics.ir.terms import Column, Term, type_of
+from dfmetrics.ir.terms import FALSE, Column, Term, lift, type_of
 from dfmetrics.plan.names import Names, describe
 
 T = TypeVar("T", bound="Table")
@@ -97,6 +97,22 @@ class Table(ABC):
         table, named = self._name_repeats({n: _lean(each) for n, each in aggregates.items()})
         return table._group(keys, named)
 
+    def group_each(
+        self, key_sets: Sequence[Sequence[str]], aggregates: Mapping[str, Term], place: str
+    ) -> Self:
+        """The groups of several different sets of keys, with the set's `place` in a new column."""
+        table, named = self._name_repeats({n: _lean(each) for n, each in aggregates.items()})
+        return table._group_each(key_sets, named, place)
+
+    def numbered_stack(self, tables: Sequence[Self], place: str) -> Self:
+        """Tables that were made from this one, stacked, each with its `place` in a new column."""
+        first, *others = (each.add({place: lift(i)}) for i, each in enumerate(tables))
+        # If some lack a key, an empty table comes first, to give it its type.
+        lacked = [key for key in self.columns if len({key in t.columns for t in tables}) > 1]
+        if lacked:
+            return self.select(lacked).where(FALSE).stack(first, *others)
+        return first.stack(*others) if others else first
+
     def with_totals(
         self,
         keys: Sequence[str],
@@ -126,6 +142,10 @@ class Table(ABC):
     @abstractmethod
     def stack(self, *others: Self) -> Self:
         """The rows of all the tables, by column name. Columns that a table lacks are NULL."""
+
+    @abstractmethod
+    def constants(self, columns: Mapping[str, Sequence[float]]) -> Self:
+        """A small table of these numbers alone, in the same query."""
 
     @abstractmethod
     def repeat(self, name: str, times: int) -> Self:
@@ -172,6 +192,11 @@ class Table(ABC):
     @abstractmethod
     def _group(self, keys: Sequence[str], aggregates: Mapping[str, Term]) -> Self: ...
 
+    def _group_each(
+        self, key_sets: Sequence[Sequence[str]], aggregates: Mapping[str, Term], place: str
+    ) -> Self:
+        return self.numbered_stack([self._group(keys, aggregates) for keys in key_sets], place)
+
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
         return uses > 1 and size > 2
 
@@ -188,7 +213,8 @@ class Table(ABC):
             if not node.parts or is_type_test(node):
                 return _Shortened(node, 1 + len(node.parts), 0)
             parts = list(map(shorten, node.parts))
-            short = node.with_parts(lambda part: shorten(part).node)
+            is_changed = any(part.steps for part in parts)
+            short = node.with_parts(lambda part: shorten(part).node) if is_changed else node
             size, depth = 1 + sum(part.size for part in parts), max(part.steps for part in parts)
             if not (isinstance(node, Term) and isinstance(short, Term)):
                 return _Shortened(short, size, depth)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from dfmetrics.api.failures.few_values import Counted, few_values
 from dfmetrics.backends.fetch import fetch
 from dfmetrics.backends.source import Source
 from dfmetrics.hints import pl
@@ -43,14 +44,52 @@ class Census:
     common: list[str] = field(default_factory=list)
     # Of numbers and times, with the least value. All values, if they are no more than the bins.
     quantiles: list[Tally] = field(default_factory=list)
+    # Of what is not a number: the least and the greatest text.
+    first: str = ""
+    last: str = ""
+
+    def has_many_times(self, bins: int) -> bool:
+        """Only its values can say whether a column holds times."""
+        return self.distinct > bins and all(map(_TIME.match, (self.first, self.last)))
 
 
 def censuses(
     source: Source, rows: Table, columns: Sequence[Column], bins: int, min_size: float
 ) -> list[Census]:
-    query, found = _Query(source, rows), {column: Census() for column in columns}
-    # Numbers have an order. Only its values can say whether another column holds times.
-    ordered = [column for column in columns if is_number(column)]
+    try:
+        few = few_values(source, rows, {c: bins if is_number(c) else MOST_VALUES for c in columns})
+        found = {c: _of_few(c, values, min_size) for c, values in few.items()}
+        # Many times are cut into ranges, which takes their quantiles.
+        found = {c: census for c, census in found.items() if not census.has_many_times(bins)}
+        many = [column for column in columns if column not in found]
+        found |= _of_many(_Query(source, rows), many, bins, min_size)
+    except pl.exceptions.PolarsError as error:
+        problem = str(error).partition("\n")[0]
+        raise ValueError(
+            f"dfmetrics: cannot read one of features: {problem}; cast it to a number or to text"
+        ) from error
+    return [found[column] for column in columns]
+
+
+def _of_few(column: Column, values: Sequence[Counted], min_size: float) -> Census:
+    known = {v.text: v for v in values if v.text is not None and not math.isnan(v.number)}
+    census = Census(
+        distinct=len(known),
+        has_null=any(value.text is None for value in values),
+        has_nan=any(math.isnan(value.number) for value in values),
+    )
+    if is_number(column):
+        census.quantiles = [Tally(spelt, value.number, True) for spelt, value in known.items()]
+    else:
+        census.common = [spelt for spelt, value in known.items() if value.rows >= min_size]
+        census.first, census.last = min(known, default=""), max(known, default="")
+    return census
+
+
+def _of_many(
+    query: _Query, columns: Sequence[Column], bins: int, min_size: float
+) -> dict[Column, Census]:
+    found = {column: Census() for column in columns}
     others = {c: query.common(c, min_size) for c in columns if not is_number(c)}
     for column, row in query.run(others):
         census = found[column]
@@ -58,13 +97,9 @@ def censuses(
             census.common.append(row[query.text])
             continue
         census.distinct, census.has_null = int(row[query.distinct.name]), row[query.nulls] > 0
-        if (
-            census.distinct > bins
-            and _TIME.match(row[query.first])
-            and _TIME.match(row[query.last])
-        ):
-            ordered.append(column)
+        census.first, census.last = row[query.first] or "", row[query.last] or ""
 
+    ordered = [c for c in columns if is_number(c) or found[c].has_many_times(bins)]
     for column, row in query.run({column: query.quantiles(column, bins) for column in ordered}):
         census, value, number = found[column], row[query.text], row.get(query.number) or 0.0
         census.distinct = int(row[query.distinct.name])
@@ -74,7 +109,7 @@ def censuses(
             census.has_nan = True
         else:
             census.quantiles.append(Tally(value, number, bool(row[query.is_edge])))
-    return list(found.values())
+    return found
 
 
 def is_number(column: Column) -> bool:
@@ -95,14 +130,7 @@ class _Query:
             return
         columns, place = list(tables), self.rows.fresh("feature_number")
         first, *others = (each.add({place: lift(i)}) for i, each in enumerate(tables.values()))
-        try:
-            rows = fetch(self.source, first.stack(*others) if others else first)
-        except pl.exceptions.PolarsError as error:
-            problem = str(error).partition("\n")[0]
-            raise ValueError(
-                f"dfmetrics: cannot read one of features: {problem}; cast it to a number or to text"
-            ) from error
-        for row in rows:
+        for row in fetch(self.source, first.stack(*others) if others else first):
             yield columns[int(row[place])], row
 
     def _counts(self, column: Column) -> Table:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dfmetrics.api.failures.census import Census, Tally
 from dfmetrics.api.failures.edges import Edge, number_edges, time_edges
 from dfmetrics.ir.datatypes import FRACTIONAL, INTEGERS, Kind
-from dfmetrics.ir.functions import all_of, is_nan, present, text, when
+from dfmetrics.ir.functions import all_of, coalesce, is_nan, present, text, when
 from dfmetrics.ir.operations import Op
-from dfmetrics.ir.terms import Column, Literal, Term, lift
+from dfmetrics.ir.terms import Column, Literal, Term
+
+# Up to this many values are compared one by one. More are looked up.
+_SHORT_LIST = 12
 
 
 class Condition(NamedTuple):
@@ -19,59 +22,57 @@ class Condition(NamedTuple):
 
     words: str
     test: Term
-    # The parts that it covers, as `Feature.key` has them.
-    parts: tuple[Any, ...]
+    # The numbers of the parts that it covers.
+    parts: Sequence[int]
 
 
 @dataclass(frozen=True, eq=False)
 class Feature:
-    column: Column
-    # Rows are grouped by this: the column itself, whose parts go by their text, or a part's number.
+    # The number of a row's part: an integer from 0, and below `size`.
     key: Term
-    # How many values the key has.
     size: int
     conditions: list[Condition]
+
+    def with_part(self, words: str, test: Term) -> Feature:
+        """With one more part, which takes its rows from the others."""
+        added = Condition(words, test, [self.size])
+        key = when(test, Literal(self.size), self.key)
+        return Feature(key, self.size + 1, [*self.conditions, added])
 
 
 def feature(title: str, column: Column, census: Census, bins: int) -> Feature:
     assert column.dtype is not None
     kind = column.dtype.kind
-    if kind in INTEGERS and census.distinct <= bins:
-        key, conditions = _few_integers(title, column, census.quantiles)
-    elif kind in INTEGERS | FRACTIONAL:
-        key, conditions = _numbers(title, column, census, bins)
-    elif census.quantiles:
-        key, conditions = _times(title, column, census.quantiles)
-    else:
-        key, conditions = _values(title, column, census)
-    if census.has_null:
-        part = None if key is column else 0
-        conditions.append(Condition(f"{title} is null", ~present(column), (part,)))
-        key = key if key is column else when(present(column), key, 0)
-    values = census.distinct + census.has_null + census.has_nan
-    size = values if key is column else sum(len(each.parts) == 1 for each in conditions) + 1
     # What all rows share sets no slice apart.
-    return Feature(column, key, size, conditions if values > 1 else [])
+    if census.distinct + census.has_null + census.has_nan <= 1:
+        return Feature(Literal(0), 1, [])
+    if kind in INTEGERS and census.distinct <= bins:
+        cut = _few_integers(title, column, census.quantiles)
+    elif kind in INTEGERS | FRACTIONAL:
+        cut = _numbers(title, column, census, bins)
+    elif census.quantiles:
+        cut = _times(title, column, census.quantiles)
+    else:
+        cut = _values(title, column, census)
+    if census.has_nan:
+        cut = cut.with_part(f"{title} is NaN", is_nan(column.apply(Op.NUMBER)))
+    return cut.with_part(f"{title} is null", ~present(column)) if census.has_null else cut
 
 
-def _values(title: str, column: Column, census: Census) -> tuple[Term, list[Condition]]:
+def _values(title: str, column: Column, census: Census) -> Feature:
+    """All the rare values, such as those of an id, are one part that no condition covers."""
     assert column.dtype is not None
     texts, is_flag = sorted(census.common), column.dtype.kind is Kind.BOOLEAN
-    # The many rare values of an id must not each come back as a group.
-    whole = census.distinct <= len(texts) + 10
+    tests = [column.eq(value == "true") if is_flag else text(column).eq(value) for value in texts]
     conditions = [
-        Condition(
-            f"{title} = {_plain_or_quoted(value)}",
-            column.eq(value == "true") if is_flag else text(column).eq(value),
-            (value if whole else place,),
-        )
-        for place, value in enumerate(texts, 1)
+        Condition(f"{title} = {_plain_or_quoted(value)}", tests[part], [part])
+        for part, value in enumerate(texts)
     ]
-    if whole:
-        return column, conditions
-    # With no common value, one part holds all that are not NULL.
-    key = text(column).apply(Op.POSITION, Literal(tuple(texts))) if texts else lift(-1)
-    return key, conditions
+    size = len(texts) + (census.distinct > len(texts))
+    if size <= _SHORT_LIST:
+        return Feature(_first_that_holds(tests[: size - 1]), size, conditions)
+    place = text(column).apply(Op.POSITION, Literal(tuple(texts)))
+    return Feature(coalesce(place - 1, size - 1).apply(Op.INTEGER), size, conditions)
 
 
 def _plain_or_quoted(value: str) -> str:
@@ -79,9 +80,7 @@ def _plain_or_quoted(value: str) -> str:
     return value if is_plain else repr(value)
 
 
-def _few_integers(
-    title: str, column: Column, values: Sequence[Tally]
-) -> tuple[Term, list[Condition]]:
+def _few_integers(title: str, column: Column, values: Sequence[Tally]) -> Feature:
     """They are compared as integers, since two large ids may be one float."""
     texts = sorted((each.text for each in values), key=int)
     conditions = []
@@ -89,11 +88,12 @@ def _few_integers(
         op, sign = (Op.EQ, "=") if first == last else (Op.LE, "<=") if first == 0 else (Op.GE, ">=")
         value = texts[last if first == 0 else first]
         test = column.apply(op, Literal(int(value)))
-        conditions.append(Condition(f"{title} {sign} {value}", test, (*texts[first : last + 1],)))
-    return column, conditions
+        conditions.append(Condition(f"{title} {sign} {value}", test, range(first, last + 1)))
+    tests = [column.apply(Op.EQ, Literal(int(value))) for value in texts[:-1]]
+    return Feature(_first_that_holds(tests), len(texts), conditions)
 
 
-def _numbers(title: str, column: Column, census: Census, bins: int) -> tuple[Term, list[Condition]]:
+def _numbers(title: str, column: Column, census: Census, bins: int) -> Feature:
     """A range holds its upper edge. Most engines put NaN above every number, so it is set apart."""
     assert column.dtype is not None
     x, few = column.apply(Op.NUMBER), census.distinct <= bins
@@ -108,16 +108,12 @@ def _numbers(title: str, column: Column, census: Census, bins: int) -> tuple[Ter
         if few and first == last:
             words = f"{title} = {edges[first].words}"
         conditions.append(
-            Condition(words, all_of(tests or [present(column)]), _numbered(first, last))
+            Condition(words, all_of(tests or [present(column)]), range(first, last + 1))
         )
-    key = _first_that_holds([x <= edge.value for edge in tops], x)
-    if census.has_nan:
-        conditions.append(Condition(f"{title} is NaN", is_nan(x), (-1,)))
-        key = when(is_nan(x), -1, key)
-    return key, conditions
+    return Feature(_first_that_holds([x <= edge.value for edge in tops]), len(edges), conditions)
 
 
-def _times(title: str, column: Column, values: Sequence[Tally]) -> tuple[Term, list[Condition]]:
+def _times(title: str, column: Column, values: Sequence[Tally]) -> Feature:
     """Their text is in their order, and compares alike in every engine. A range holds its start."""
     x, starts = text(column), time_edges(values)
     conditions = []
@@ -127,9 +123,10 @@ def _times(title: str, column: Column, values: Sequence[Tally]) -> tuple[Term, l
         tests += [x.apply(Op.LT, high.value)] if high else []
         words = _range_words(title, low, high, "<=", "<")
         conditions.append(
-            Condition(words, all_of(tests or [present(column)]), _numbered(first, last))
+            Condition(words, all_of(tests or [present(column)]), range(first, last + 1))
         )
-    return _first_that_holds([x.apply(Op.LT, edge.value) for edge in starts], x), conditions
+    key = _first_that_holds([x.apply(Op.LT, edge.value) for edge in starts])
+    return Feature(key, len(starts) + 1, conditions)
 
 
 def _runs(parts: int) -> Iterator[tuple[int, int]]:
@@ -143,10 +140,6 @@ def _around(edges: Sequence[Edge], first: int, last: int) -> tuple[Edge | None, 
     return edges[first - 1] if first else None, edges[last] if last < len(edges) else None
 
 
-def _numbered(first: int, last: int) -> tuple[int, ...]:
-    return tuple(range(first + 1, last + 2))
-
-
 def _range_words(title: str, low: Edge | None, high: Edge | None, above: str, below: str) -> str:
     if low and high:
         return f"{low.words} {above} {title} {below} {high.words}"
@@ -155,9 +148,9 @@ def _range_words(title: str, low: Edge | None, high: Edge | None, above: str, be
     return f"{title} {below} {high.words}" if high else f"{title} has a value"
 
 
-def _first_that_holds(tests: Sequence[Term], x: Term) -> Term:
-    """Its place from 1, or the next place if none does."""
-    key = when(present(x), len(tests) + 1)
-    for place, test in reversed(list(enumerate(tests, 1))):
-        key = when(test, place, key)
+def _first_that_holds(tests: Sequence[Term]) -> Term:
+    """Its place from 0, or the next place if none does."""
+    key: Term = Literal(len(tests))
+    for place, test in reversed(list(enumerate(tests))):
+        key = when(test, Literal(place), key)
     return key

@@ -89,7 +89,9 @@ def gaps(
     }
     found = {name: Column(table.fresh(f"gap_{name}")) for name in aggregates}
     table = table.group(keep, {found[name].name: term for name, term in aggregates.items()})
-    return table, _gap(found)
+    # As a column, since SQL would spell it out anew for each use in a p-value.
+    touching_z = Column(table.fresh("touching_z"))
+    return table.add({touching_z.name: _touching_z(found)}), _gap(found, touching_z)
 
 
 def _named(columns: Sequence[Term], terms: Sequence[Term]) -> dict[str, Term]:
@@ -113,12 +115,17 @@ def _least_ratio(a: Estimate, b: Estimate) -> Term:
     return when((a.low >= 0) & (b.low >= 0), coalesce(of_a / (product + root), 0))
 
 
-def _gap(found: dict[str, Column]) -> Gap:
+def _touching_z(found: dict[str, Column]) -> Term:
+    """The z at which the interval touches 0."""
+    distance = abs(found["value"] - found["reference"])
+    last_z, last_reach = coalesce(found["last_z"], 0), coalesce(found["last_reach"], 0)
+    part = coalesce((distance - last_reach) / (found["next_reach"] - last_reach), 0)
+    return last_z + part * coalesce(found["next_z"] - last_z, 0)
+
+
+def _gap(found: dict[str, Column], touching_z: Term) -> Gap:
     value, reference, low = found["value"], found["reference"], found["low"]
     difference, ratio = value - reference, value / reference
-    last_z, last_reach = coalesce(found["last_z"], 0), coalesce(found["last_reach"], 0)
-    part = coalesce((abs(difference) - last_reach) / (found["next_reach"] - last_reach), 0)
-    touching_z = last_z + part * coalesce(found["next_z"] - last_z, 0)
 
     def like(estimate: Term, statistic: Term, of_reference: Value) -> Term:
         """The reference is known to equal itself."""

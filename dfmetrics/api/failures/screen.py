@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dfmetrics.api.failures.features import Condition
-from dfmetrics.api.failures.scoring import Grouping, Score
+from dfmetrics.api.failures.parts import Grouping, Scores
+from dfmetrics.api.failures.scoring import Score
 from dfmetrics.formulas.metric import Direction
 from dfmetrics.ir.stages import ROUNDING
 
@@ -39,7 +40,7 @@ class Screen:
     min_size: float
     overall: Score
 
-    def leads(self, grouping: Grouping, scores: Mapping[tuple[Any, ...], Score]) -> Iterator[Lead]:
+    def leads(self, grouping: Grouping, scores: Scores) -> Iterator[Lead]:
         # With `per`, a unit may count in several parts, so their sum is not the overall mass.
         mass = sum(score.mass for score in scores.values()) or math.inf
         for conditions in itertools.product(*(feature.conditions for feature in grouping)):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-from dfmetrics.api.failures.scoring import Grouping, Outcome, Score, Scorer
+from dfmetrics.api.failures.parts import Grouping, Parts
+from dfmetrics.api.failures.scoring import Outcome, Score, Scorer
 from dfmetrics.api.failures.screen import Lead, Screen, badness
 from dfmetrics.ir.analysis import conjuncts
 from dfmetrics.ir.functions import all_of, coalesce
@@ -38,13 +39,11 @@ class Search:
         self.z = -NormalDist().inv_cdf((1 - self.level) / 2)
 
     def findings(self) -> Iterator[Finding]:
-        rest, overall, groupings = self.scorer, self.overall, self.groupings
+        rest, overall, parts = self.scorer, self.overall, Parts(self.scorer, self.groupings)
         tested: set[Term] = set()
         failures = 0
         while True:
-            leads = self._leads(rest, overall, groupings)
-            # A slice must be weak among all rows, so no grouping gains a lead later.
-            groupings = list(dict.fromkeys(lead.grouping for lead in leads))
+            leads = self._leads(parts, overall)
             for lead in leads:
                 test = all_of(part for each in lead.conditions for part in conjuncts(each.test))
                 if test in tested or not lead.weight or failures >= MOST_FAILURES:
@@ -59,18 +58,19 @@ class Search:
             else:
                 break
             rest = rest.without(coalesce(test, False))
-            if (left := rest.overall()) is None:
+            if (left := outcome.rest or rest.overall()) is None:
                 return
             overall = left
+            # A slice must be weak among all rows, so no grouping gains a lead later.
+            groupings = list(dict.fromkeys(each.grouping for each in leads))
+            parts.set_aside(dict(zip(lead.grouping, lead.conditions, strict=True)), groupings)
         if self.scorer.paired and (outcome := self._confirmed(TRUE, rest, overall)):
             yield Finding("all rows", TRUE, outcome)
 
-    def _leads(self, rest: Scorer, overall: Score, groupings: Sequence[Grouping]) -> list[Lead]:
-        if not groupings:
-            return []
-        screen = Screen(rest.scale.better, rest.paired, self.z, self.min_size, overall)
-        scores = rest.groups(groupings)
-        leads = [lead for each in groupings for lead in screen.leads(each, scores[each])]
+    def _leads(self, parts: Parts, overall: Score) -> list[Lead]:
+        scorer = self.scorer
+        screen = Screen(scorer.scale.better, scorer.paired, self.z, self.min_size, overall)
+        leads = [lead for each in parts.scores.items() for lead in screen.leads(*each)]
         # Rounded, so that slices with the same rows come in one order in every engine.
         return sorted(leads, key=lambda lead: -float(f"{lead.weight:.9g}"))
 
@@ -83,6 +83,7 @@ class Search:
             unexplained = rest.outcome(test, overall, self.level)
             if unexplained is None or not self._is_worse(unexplained):
                 return None
+            outcome = outcome._replace(rest=unexplained.rest)
         return outcome._replace(p_value=min(outcome.p_value * self.tried, 1))
 
     def _is_worse(self, outcome: Outcome) -> bool:

@@ -8,6 +8,8 @@ from typing import Self
 
 from dfmetrics.backends.duckdb.duckdb_printer import DuckDBPrinter
 from dfmetrics.backends.sql.query import Over, SqlTable
+from dfmetrics.backends.sql.templates import Dialect
+from dfmetrics.ir.datatypes import NUMERIC, DataType
 from dfmetrics.ir.functions import all_of, any_of, present
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import Column, Term, Use
@@ -20,6 +22,12 @@ class DuckDBTable(SqlTable):
     # Of an input: whether reading it again gives the same rows, which a sample would not.
     # Finding out takes a query, so it is asked only where it matters.
     is_repeatable: Callable[[], bool] = staticmethod(lambda: False)
+
+    @classmethod
+    def reading(cls, dialect: Dialect, column: str, dtype: DataType | None) -> str:
+        """A number has no collation to take off."""
+        is_number = dtype is not None and dtype.kind in NUMERIC
+        return column if is_number else super().reading(dialect, column, dtype)
 
     def steps(self) -> str:
         steps = self.upstream()
@@ -45,6 +53,28 @@ class DuckDBTable(SqlTable):
 
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
         return uses > 1 and (size > 2 or isinstance(term, Use))
+
+    def _listed(self, columns: Mapping[str, Sequence[float]]) -> str:
+        """Lists bind far faster than a query for each row."""
+        lists = (f"UNNEST({self.sql.constant((*columns[name],))}) AS {name}" for name in columns)
+        return f"SELECT {', '.join(lists)}"
+
+    def _group_each(
+        self, key_sets: Sequence[Sequence[str]], aggregates: Mapping[str, Term], place: str
+    ) -> Self:
+        """One reading of the rows serves all the sets."""
+        # A row is of the widest set whose keys it has.
+        branches = " ".join(
+            f"WHEN {' + '.join(f'GROUPING({key})' for key in keys) or 0} = 0 THEN {number}"
+            for number, keys in sorted(enumerate(key_sets), key=lambda each: -len(each[1]))
+        )
+        used = list(dict.fromkeys(key for keys in key_sets for key in keys))
+        sets = ", ".join(f"({', '.join(keys)})" for keys in key_sets)
+        query = (
+            f"SELECT {self._items(used, aggregates)}, CASE {branches} END AS {place} "
+            f"FROM {self.name} GROUP BY GROUPING SETS ({sets})"
+        )
+        return self._next("totals", query, [*used, *aggregates, place])
 
     def lagged(self, keys: Sequence[str], by: str, lags: Mapping[str, Lag]) -> Self:
         """One window, where the portable form joins once for each lag."""

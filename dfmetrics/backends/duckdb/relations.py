@@ -15,6 +15,7 @@ from dfmetrics.backends.duckdb.duckdb_table import DuckDBTable
 from dfmetrics.backends.source import SAMPLE_ROWS
 from dfmetrics.backends.sql.dialects.duckdb import DUCKDB
 from dfmetrics.backends.sql.named import NamedSource
+from dfmetrics.backends.sql.printer import Printer
 from dfmetrics.backends.sql.query import SqlTable
 from dfmetrics.ir.datatypes import DataType, Kind
 
@@ -75,14 +76,14 @@ class RelationSource(NamedSource):
         table.is_repeatable = lambda: self._is_repeatable
         return table
 
-    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
+    def rough_sizes(self, columns: Sequence[str], *, quickly: bool = False) -> dict[str, int]:
         if not self._is_repeatable:
             return {}
-        counts = ", ".join(f"COUNT(DISTINCT {name})" for name in columns)
-        sample = f"USING SAMPLE RESERVOIR({SAMPLE_ROWS} ROWS) REPEATABLE (0)"
-        query = f"SELECT {counts} FROM ({self.input_query()}) {sample}"
-        counted: Any = self.relation.query(self.table, query)
-        return dict(zip(columns, counted.fetchall()[0], strict=True))
+        counts = ", ".join(f"APPROX_COUNT_DISTINCT({name})" for name in columns)
+        reservoir = f"USING SAMPLE RESERVOIR({SAMPLE_ROWS} ROWS) REPEATABLE (0)"
+        sample = f"FROM ({self.input_query()}) {f'LIMIT {SAMPLE_ROWS}' if quickly else reservoir}"
+        (row,) = self._run(f"SELECT {counts} FROM ({sample})")
+        return dict(zip(columns, row, strict=True))
 
     @cached_property
     def _is_repeatable(self) -> bool:
@@ -101,22 +102,23 @@ class RelationSource(NamedSource):
         return is_scan and "Sample Method" not in scan["extra_info"]
 
     def finish(self, table: SqlTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
-        return self._query("FROM", table, table.finish(titles, order))
+        return self._query("FROM", table.finish(titles, order))
 
     def rows(self, table: SqlTable) -> Any:
-        # A CALL runs at once and is bound once, where a lazy relation is bound three times.
-        verb = "CALL" if _KEEPS_CALLS else "FROM"
-        titles = {name: name for name in table.columns}
-        return self._query(verb, table, table.finish(titles, [])).fetchall()
+        return self._run(table.finish({name: name for name in table.columns}, []))
 
-    def _query(self, verb: str, table: SqlTable, query: str) -> Any:
+    def _run(self, query: str) -> Any:
+        # A CALL runs at once and is bound once, where a lazy relation is bound three times.
+        return self._query("CALL" if _KEEPS_CALLS else "FROM", query).fetchall()
+
+    def _query(self, verb: str, query: str) -> Any:
         relation, name = self.relation, self.table
         if self.companions:
             # In DuckDB 1, a view may not take the name of one that it reads.
             name = f"{self.table}_stacked"
             relation, query = self._as_one(name, query)
         # A relation scans its text several times before binding it, but a literal only once.
-        return relation.query(name, f"{verb} QUERY({table.sql.constant(query)})")
+        return relation.query(name, f"{verb} QUERY({Printer(DUCKDB).constant(query)})")
 
     def _as_one(self, name: str, query: str) -> tuple[duckdb.DuckDBPyRelation, str]:
         """A query can name only one relation, so all are stacked, and each input takes its part."""

@@ -64,6 +64,10 @@ class FrameTable(Table):
     def __init__(self, frame: pl.LazyFrame, columns: Sequence[str], names: Names) -> None:
         self.frame, self.columns, self.names = frame, list(columns), names
 
+    @classmethod
+    def of_numbers(cls, columns: Mapping[str, Sequence[float | None]], names: Names) -> FrameTable:
+        return cls(pl.LazyFrame(columns, dict.fromkeys(columns, Float)), list(columns), names)
+
     def finish(self, names: Mapping[str, str], order: Sequence[str]) -> pl.LazyFrame:
         frame = self.frame.sort(order, nulls_last=True) if order else self.frame
         return frame.select(pl.col(ours).alias(theirs) for theirs, ours in names.items())
@@ -113,9 +117,11 @@ class FrameTable(Table):
         frame = pl.concat([table.frame for table in tables], how="diagonal_relaxed")
         return self._next(frame, *(name for table in tables for name in table.columns))
 
+    def constants(self, columns: Mapping[str, Sequence[float]]) -> FrameTable:
+        return self.of_numbers(columns, self.names)
+
     def repeat(self, name: str, times: int) -> FrameTable:
-        copies = pl.LazyFrame({name: range(times)}, schema={name: Float})
-        return self._next(self.frame.join(copies, how="cross"), *self.columns, name)
+        return self.join(self.constants({name: range(times)}), [])
 
     def spread(self, items: str, item: str, index: str) -> FrameTable:
         places = pl.int_ranges(1, pl.col(items).list.len() + 1).cast(pl.List(Float))

@@ -87,12 +87,19 @@ class PolarsSource(Source):
         first = FrameTable(self._rows.head(SAMPLE_ROWS).lazy(), list(self.inputs), self.names)
         return not first.where(test).frame.collect().is_empty()
 
-    def rough_sizes(self, columns: Sequence[str]) -> dict[str, int]:
+    def rough_sizes(self, columns: Sequence[str], *, quickly: bool = False) -> dict[str, int]:
         if self._rows is None or self._rows.is_empty():
             return {}
         size = min(SAMPLE_ROWS, self._rows.height)
         sample = self._rows.select(columns).sample(size, with_replacement=True, seed=0)
         return {name: sample[name].n_unique() for name in columns}
+
+    def with_keys(self, rows: FrameTable, keys: Mapping[str, Term]) -> FrameTable:
+        """An eager frame holds them, so that they are computed once."""
+        table = rows.add(keys)
+        if not self.in_memory:
+            return table
+        return FrameTable(collected(table.frame).lazy(), table.columns, self.names)
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)

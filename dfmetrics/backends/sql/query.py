@@ -161,8 +161,17 @@ class SqlTable(Table):
         )
         return self._next("stacked", " UNION ALL ".join(selects), columns, *others)
 
+    def constants(self, columns: Mapping[str, Sequence[float]]) -> Self:
+        table = self._next("constants", self._listed(columns), list(columns))
+        return replace(table, parents=())
+
+    def _listed(self, columns: Mapping[str, Sequence[float]]) -> str:
+        """A query that gives these numbers."""
+        items = ([f"{self.sql.constant(x)} AS {name}" for x in columns[name]] for name in columns)
+        return " UNION ALL ".join(f"SELECT {', '.join(row)}" for row in zip(*items, strict=True))
+
     def repeat(self, name: str, times: int) -> Self:
-        copies = " UNION ALL ".join(f"SELECT {number} AS {name}" for number in range(times))
+        copies = self._listed({name: range(times)})
         query = f"SELECT * FROM {self.name} CROSS JOIN ({copies}) AS copies"
         return self._next("repeated", query, [*self.columns, name])
 
