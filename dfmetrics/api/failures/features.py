@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dfmetrics.api.failures.census import Census, Tally
 from dfmetrics.api.failures.edges import Edge, number_edges, time_edges
-from dfmetrics.ir.datatypes import FRACTIONAL, INTEGERS, Kind
+from dfmetrics.ir.datatypes import FRACTIONAL, INTEGER, INTEGERS, Kind
 from dfmetrics.ir.functions import all_of, coalesce, is_nan, present, text, when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.terms import Column, Literal, Term
@@ -89,6 +89,11 @@ def _few_integers(title: str, column: Column, values: Sequence[Tally]) -> Featur
         value = texts[last if first == 0 else first]
         test = column.apply(op, Literal(int(value)))
         conditions.append(Condition(f"{title} {sign} {value}", test, range(first, last + 1)))
+    least, greatest = int(texts[0]), int(texts[-1])
+    if greatest - least < len(texts) and column.dtype == INTEGER:
+        # Codes without gaps number their own parts.
+        key = column.apply(Op.INTEGER).apply(Op.SUB, Literal(least))
+        return Feature(key, len(texts), conditions)
     tests = [column.apply(Op.EQ, Literal(int(value))) for value in texts[:-1]]
     return Feature(_first_that_holds(tests), len(texts), conditions)
 

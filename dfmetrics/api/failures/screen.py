@@ -43,9 +43,10 @@ class Screen:
     def leads(self, grouping: Grouping, scores: Scores) -> Iterator[Lead]:
         # With `per`, a unit may count in several parts, so their sum is not the overall mass.
         mass = sum(score.mass for score in scores.values()) or math.inf
-        for conditions in itertools.product(*(feature.conditions for feature in grouping)):
-            covered = itertools.product(*(each.parts for each in conditions))
-            parts = [scores[key] for key in covered if key in scores]
+        choices = [feature.conditions for feature in grouping]
+        covers = itertools.product(*([each.parts for each in own] for own in choices))
+        for conditions, covered in zip(itertools.product(*choices), covers, strict=True):
+            parts = list(filter(None, map(scores.get, itertools.product(*covered))))
             weight = self._weight(_pooled(parts), mass, len(grouping)) if parts else None
             if weight is not None:
                 yield Lead(conditions, grouping, weight)
@@ -58,12 +59,13 @@ class Screen:
         return self.harm(self.overall)
 
     def _weight(self, score: Score, mass: float, depth: int) -> float | None:
-        overall, z = self.overall, _LENIENCE * self.z
-        share = score.mass / mass
+        harm, usual = self.harm(score), self.usual_harm
+        if harm <= (0 if self.paired else usual):
+            return None
+        overall, z, share = self.overall, _LENIENCE * self.z, score.mass / mass
         if score.n < self.min_size or not (0 < share < 1 - ROUNDING and score.size > 0):
             return None
         variance = max(score.variance, overall.variance * overall.size / score.size)
-        harm, usual = self.harm(score), self.usual_harm
         if self.paired and harm <= z * math.sqrt(variance):
             return None
         if self.paired and usual <= 0:
@@ -83,10 +85,10 @@ def _pooled(parts: Sequence[Score]) -> Score:
     if len(parts) == 1:
         return parts[0]
     value = baseline = variance = n = size = mass = 0.0
-    for part in parts:
-        value += part.mass * part.value
-        baseline += part.mass * part.baseline
-        variance += part.mass**2 * part.variance
-        n, size, mass = n + part.n, size + part.size, mass + part.mass
+    for own_value, own_baseline, own_variance, own_n, own_size, own_mass in parts:
+        value += own_mass * own_value
+        baseline += own_mass * own_baseline
+        variance += own_mass * own_mass * own_variance
+        n, size, mass = n + own_n, size + own_size, mass + own_mass
     whole = mass or math.inf
     return Score(value / whole, baseline / whole, variance / whole**2, n, size, mass)
