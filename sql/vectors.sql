@@ -17,10 +17,13 @@ COMMENT ON MACRO dfmetrics_is_vector IS 'Whether a type is a list or an array of
 
 CREATE OR REPLACE MACRO dfmetrics_check_draw(x) AS
   CASE
-    WHEN REGEXP_MATCHES(ALIAS(x), '[a-z0-9_]\(|SUBQUERY') AND x IS DISTINCT FROM x
-    THEN ERROR(
-      'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
-    )
+    WHEN REGEXP_MATCHES(ALIAS(x), '[a-z0-9_]\(|SUBQUERY')
+    THEN CASE
+      WHEN x IS DISTINCT FROM x
+      THEN ERROR(
+        'dfmetrics: an argument is random, and a macro would draw it anew at each use; compute it in a subquery'
+      )
+    END
   END;
 COMMENT ON MACRO dfmetrics_check_draw IS 'Fails if an argument differs from itself in this row, as random() does. [dfmetrics format 2]';
 

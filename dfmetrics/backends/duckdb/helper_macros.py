@@ -187,8 +187,9 @@ _GUARDS = {
     "dfmetrics_check_draw": Helper(
         "Fails if an argument differs from itself in this row, as random() does.",
         "x",
+        # ALIAS is not folded, and AND might compare the lists first.
         f"""CASE WHEN REGEXP_MATCHES(ALIAS(x), {_CALLS})
-        AND x IS DISTINCT FROM x THEN {_DRAWN_ANEW} END""",
+        THEN CASE WHEN x IS DISTINCT FROM x THEN {_DRAWN_ANEW} END END""",
     ),
 }
 # Each comes after those that it calls.
