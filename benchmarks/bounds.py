@@ -65,7 +65,7 @@ def search_forms(settings):
     table, names = failures.with_features(settings.scaled(1_000_000)), failures.FEATURES
     search = partial(dm.find_slices, metric="mae", features=names, **failures.ERROR)
     jobs, sizes = failures.jobs(table, search), {c: table.frame[c].n_unique() for c in names}
-    scans = [keys for keys, _ in covering_scans(list(itertools.combinations(names, 2)), sizes)]
+    scans, _ = covering_scans(list(itertools.combinations(names, 2)), sizes)
     rows, error = table.frame.lazy(), pl.col("error")
     sums = {"n": pl.len(), "sum": error.sum(), "squares": (error**2).sum()}
 
@@ -85,12 +85,25 @@ def search_forms(settings):
     yield "Polars", jobs["Polars"].run, forms
     grouped = "SELECT count(*), sum(error), sum(error * error) FROM t GROUP BY "
     sets = [f"({', '.join(keys)})" for keys in scans]
+    cases = (
+        " ".join(f"WHEN '{x}' THEN {i}" for i, x in enumerate("abcdefg"[: sizes[c] - 1]))
+        for c in names[::2]
+    )
+    codes = [
+        f"CASE {c} {case} ELSE {sizes[c] - 1} END AS {c}"
+        for c, case in zip(names[::2], cases, strict=True)
+    ]
+    numbers = [reduce(lambda key, c: f"({key} * {sizes[c]} + {c})", keys) for keys in scans]
+    coded = grouped.replace("FROM t", f"FROM (SELECT * REPLACE ({', '.join(codes)}) FROM t)")
     forms = {
         "counting each feature": sql(
             table.con, *(f"SELECT count(*) FROM t GROUP BY {c}" for c in names)
         ),
         "one round of scans": sql(table.con, *(grouped + keys for keys in sets)),
         "or as `GROUPING SETS`": sql(table.con, f"{grouped} GROUPING SETS ({', '.join(sets)})"),
+        "or with the keys packed too": sql(
+            table.con, f"{coded} GROUPING SETS ({', '.join(numbers)})"
+        ),
     }
     yield "DuckDB", jobs["DuckDB"].run, forms
 

@@ -11,7 +11,7 @@ from sklearn import metrics
 
 import dfmetrics as dm
 from dfmetrics import define, plot
-from dfmetrics.api.failures import census, scoring
+from dfmetrics.api.failures import census, few_values, parts, scoring, screen
 from tests.failures import KINDS, as_polars
 
 ROWS = 6000
@@ -132,6 +132,58 @@ def test_two_weak_slices_come_by_weight_and_top_cuts_them(visits):
     assert dm.find_slices(frame, "mae", min_size=600, **ERRORS)["n"].min() >= 600
 
 
+@pytest.mark.parametrize("kind", ["polars", "duckdb table"])
+@pytest.mark.parametrize("cluster", [None, "user"])
+def test_each_round_scores_the_rows_that_findings_leave(visits, monkeypatch, kind, cluster):
+    frame = visits.with_columns(
+        new=pl.when(country="c").then(pl.col("y") + 1.8 * noise(7)).otherwise("new"),
+        senior=pl.col("age") > 59,
+    )
+    rounds, leads = {}, screen.Screen.leads
+
+    def spy(self, grouping, scores):
+        names = tuple(feature.conditions[0].words.split()[0] for feature in grouping)
+        rounds.setdefault(self.overall, {})[names] = scores
+        return leads(self, grouping, scores)
+
+    monkeypatch.setattr(screen.Screen, "leads", spy)
+    request = ERRORS | {"features": ["senior", "device", "country"], "cluster": cluster}
+    found = as_polars(dm.find_slices(KINDS[kind](frame), "mae", **request))
+    assert found.height == 2
+    for seen, condition in zip(rounds.values(), ["FALSE", *found["condition"]], strict=False):
+        frame = frame.filter(~pl.sql_expr(condition.replace(" COLLATE C", "")))
+        for names, scores in seen.items():
+            errors = (pl.col("y") - pl.col("new")).abs()
+            wanted = frame.group_by(names).agg(pl.len(), errors.mean()).sort(names).drop(names)
+            assert [(scores[key].n, scores[key].value) for key in sorted(scores)] == [
+                pytest.approx(row) for row in wanted.rows()
+            ]
+    assert len(rounds) >= 2
+
+
+def test_values_that_the_first_rows_lack():
+    late = pl.int_range(ROWS) >= 4000
+    frame = pl.select(
+        day=pl.int_range(ROWS) // 600,
+        app=pl.when(late).then(pl.int_range(ROWS).cast(pl.String)).otherwise(pl.lit("old")),
+        shop=pl.when(late).then(pl.int_range(ROWS) % 2),
+        y=0,
+        new=noise(0) * pl.when(pl.int_range(ROWS) >= 4800).then(3).otherwise(1),
+    )
+    request = ERRORS | {"features": ["day", "app", "shop"]}
+    found = dm.find_slices(KINDS["duckdb table"](frame), "mae", **request)
+    assert found.select("slice", "n").fetchall() == [("day > 7", 1200)]
+
+
+@pytest.mark.parametrize("kind", ["polars", "duckdb table"])
+def test_hundreds_of_groupings_in_one_scan(visits, kind):
+    flags = {f"flag_{i}": noise(10 + i) > 0 for i in range(9)}
+    frame = visits.with_columns(**flags, new=pl.col("y") + noise(2) * (1 + flags["flag_4"]))
+    request = ERRORS | {"features": list(flags), "depth": 9}
+    found = as_polars(dm.find_slices(KINDS[kind](frame), "mae", **request))
+    assert found["slice"].to_list() == ["flag_4 = true"]
+
+
 def test_a_slice_that_holds_every_error(visits):
     frame = visits.with_columns(y=0.0, new=pl.when(WEAK).then(5.0).otherwise(0.0))
     found = dm.find_slices(frame, "mae", **ERRORS)
@@ -205,6 +257,9 @@ HOSTILE = [
     ([True, False, None], [1], "x = false"),
     ([2**62, 2**62 + 1, 2**62 + 2], [1], f"x = {2**62 + 1}"),
     ([-3, 0, 7, 9], [2, 3], "x >= 7"),
+    (pl.Series([125, 126, 127, None], dtype=pl.Int8), [2], "x = 127"),
+    ([-2, -1, 0, 1, None], [0, 1], "x <= -1"),
+    ([f"v{i}" for i in range(20)], [9], "x = v9"),
     ([2**40 + i * 1000 for i in range(10)], [8, 9], "x > 1099511634800"),
     ([1.5, 2.5, NAN, None], [2], "x is NaN"),
     ([1.5, 2.5, NAN, None], [1], "x = 2.5"),
@@ -229,14 +284,14 @@ def hostile_frame(values, weak, name="x"):
     return pl.DataFrame({name: pl.Series(values).gather(places), "y": 0.0, "p": errors})
 
 
-@pytest.mark.parametrize("kind", ["polars", "duckdb"])
+@pytest.mark.parametrize("kind", ["polars", "lazy", "duckdb", "duckdb table"])
 @pytest.mark.parametrize(("values", "weak", "words"), HOSTILE, ids=[case[2] for case in HOSTILE])
 def test_a_condition_selects_its_rows(kind, values, weak, words):
     frame = hostile_frame(values, weak, 'odd "name"')
     data = KINDS[kind](frame)
     found = dm.find_slices(data, "mae", y_true="y", y_pred="p", features={"x": 'odd "name"'})
     ((said, condition, n),) = as_polars(found).select("slice", "condition", "n").rows()
-    selected = data.filter(condition if kind == "duckdb" else pl.sql_expr(condition))
+    selected = data.filter(condition if "duckdb" in kind else pl.sql_expr(condition))
     assert said == words
     assert as_polars(selected)["p"].to_list() == frame.filter(pl.col("p") >= 1)["p"].to_list()
     assert n == frame.filter(pl.col("p") >= 1).height
@@ -273,7 +328,7 @@ def test_only_small_tables_come_back(visits, monkeypatch):
         sizes.append(len(rows := fetch(source, table)))
         return rows
 
-    for module in (census, scoring):
+    for module in (census, few_values, parts, scoring):
         monkeypatch.setattr(module, "fetch", fetch)
     frame = visits.with_columns(id=pl.int_range(ROWS).cast(pl.String), same=1, none=None)
     features = ["id", "w", "user", "same", "none", "age", "device"]

@@ -61,3 +61,13 @@ def test_a_comparison_equals_that_of_each_grouping_alone(run, frame, metric):
         wanted = dm.compare(frame, metric, by=keys, **request)
         own = found.filter(slice=", ".join(keys)).select(wanted.columns)
         assert_frame_equal(own, wanted, check_dtypes=False, rel_tol=1e-4, abs_tol=1e-5)
+
+
+def test_classes_by_keys_that_are_labels_too(run, frame):
+    found = run(dm.evaluate, ["accuracy", "macro_f1"], y_true="c", y_pred="d", by=BY)
+    assert found.height == sum(frame.n_unique(keys) for keys in BY)
+    for row in found.gather_every(23).rows(named=True):
+        rows = frame.filter(pl.col(key).eq_missing(row[key]) for key in row["slice"].split(", "))
+        f1 = sk.f1_score(rows["c"], rows["d"], average="macro", zero_division=0)
+        wanted = rows.height, sk.accuracy_score(rows["c"], rows["d"]), f1
+        assert (row["n"], row["accuracy"], row["macro_f1"]) == pytest.approx(wanted)

@@ -1,7 +1,7 @@
 """The same terms for many groupings, from few scans of the rows.
 
 Twelve columns and their pairs are 78 groupings, but 15 tables of four columns hold them all. Each
-such table is read as states, which are copied once for each of its groupings and merged.
+such table is read as states, which are joined to a list of its groupings and merged.
 """
 
 from __future__ import annotations
@@ -47,17 +47,17 @@ def states_by_grouping(
     """
     # Every scan has the cells, so a key that is one needs no room in it.
     cells = {column.name for column in states.cells.values()}
-    scans = covering_scans([[key for key in each if key not in cells] for each in groupings], sizes)
+    needed = [[key for key in each if key not in cells] for each in groupings]
+    scans, scan_of = covering_scans(needed, sizes)
     scan = rows.fresh("scan_number")
-    table = states.of_rows_by_each(rows, [keys for keys, _ in scans], scan)
+    table = states.of_rows_by_each(rows, scans, scan)
     own = [name for name in table.columns if name in cells or name not in (*shown, scan)]
 
     # A row for each grouping: its scan, and the numbers of its keys.
-    scan_of = {member: place for place, (_, members) in enumerate(scans) for member in members}
-    numbers, places = {key: i for i, key in enumerate(shown, 1)}, range(len(groupings))
+    numbers = {key: i for i, key in enumerate(shown, 1)}
     by_slot = zip_longest(*([numbers[key] for key in each] for each in groupings), fillvalue=0)
     slots = {rows.fresh("key_number"): list(each) for each in by_slot}
-    listed = rows.constants({number: places, scan: [scan_of[each] for each in places], **slots})
+    listed = rows.constants({number: range(len(groupings)), scan: scan_of, **slots})
     masked = {
         name: when(any_of(Column(slot).eq(numbers[key]) for slot in slots), Column(key))
         for key, name in shown.items()
@@ -67,10 +67,11 @@ def states_by_grouping(
 
 def covering_scans(
     groupings: Sequence[Sequence[str]], sizes: Mapping[str, int]
-) -> list[tuple[list[str], list[int]]]:
-    """Each scan's keys, and the places of the groupings that it serves."""
+) -> tuple[list[list[str]], list[int]]:
+    """Each scan's keys, and for each grouping the place of the scan that serves it."""
     waiting = {place: frozenset(keys) for place, keys in enumerate(groupings)}
-    scans = []
+    scans: list[list[str]] = []
+    scan_of = [0] * len(groupings)
     while waiting:
         widest = max(waiting.values(), key=len)
         keys = set(widest)
@@ -84,7 +85,8 @@ def covering_scans(
             if not any(gains.values()):
                 break
             keys.add(max(gains, key=gains.__getitem__))
-        members = [place for place, each in waiting.items() if each <= keys]
-        waiting = {place: each for place, each in waiting.items() if not each <= keys}
-        scans.append(([key for key in sizes if key in keys], members))
-    return scans
+        for place in [place for place, each in waiting.items() if each <= keys]:
+            scan_of[place] = len(scans)
+            del waiting[place]
+        scans.append([key for key in sizes if key in keys])
+    return scans, scan_of

@@ -35,16 +35,18 @@ def packed_states(
     group: str,
 ) -> T:
     """The states of each group. `number` has its grouping's place, and `group` its keys, packed."""
-    scans, scan = covering_scans(groupings, sizes), rows.fresh("scan_number")
-    scan_keys = {rows.fresh("scan_key"): packed(keys, sizes) for keys, _ in scans}
+    scans, scan_of = covering_scans(groupings, sizes)
+    scan = rows.fresh("scan_number")
+    scan_keys = {rows.fresh("scan_key"): packed(keys, sizes) for keys in scans}
     table = states.of_rows_by_each(rows.add(scan_keys), [[name] for name in scan_keys], scan)
     own = [name for name in table.columns if name not in (*scan_keys, scan)]
 
     # A row for each grouping: its scan, and where each of its keys lies among that scan's digits.
-    scan_of = {member: place for place, (_, members) in enumerate(scans) for member in members}
-    places = range(len(groupings))
-    listed = {number: list(places), scan: [scan_of[place] for place in places]}
-    found = ([_digit(key, scans[scan_of[i]][0], sizes) for key in groupings[i]] for i in places)
+    listed = {number: list(range(len(groupings))), scan: scan_of}
+    found = (
+        [_digit(key, scans[place], sizes) for key in keys]
+        for keys, place in zip(groupings, scan_of, strict=True)
+    )
 
     # Half a unit keeps a quotient that rounds down from losing a whole one.
     whole = total_of([coalesce(Column(name), 0) for name in scan_keys]) + 0.5

@@ -125,9 +125,8 @@ class Scorer:
             old, new = (evidence(each, self.scale, cluster).variance for each in formulas)
             of_sum = 2 * (old + new) - found.variance
         name = table.fresh("variance_of_sum")
-        table, read = _as_table(
-            self._totals(table, [], found, {name: of_sum}), PairedEvidence, overall
-        )
+        totals = self._totals(table, [], found, {name: of_sum})
+        table, read = _as_table(totals, PairedEvidence, overall)
         tested = paired_test(read, self.scale, Level.of(level))
         titles = ("value", "baseline", "difference", "low", "high", "p_value")
         return _outcome(table, [*(tested[title] for title in titles), Column(name)])

@@ -83,7 +83,8 @@ class RelationSource(NamedSource):
         reservoir = f"USING SAMPLE RESERVOIR({SAMPLE_ROWS} ROWS) REPEATABLE (0)"
         sample = f"FROM ({self.input_query()}) {f'LIMIT {SAMPLE_ROWS}' if quickly else reservoir}"
         (row,) = self._run(f"SELECT {counts} FROM ({sample})")
-        return dict(zip(columns, row, strict=True))
+        # NULL is not counted.
+        return {name: max(count, 1) for name, count in zip(columns, row, strict=True)}
 
     @cached_property
     def _is_repeatable(self) -> bool:
