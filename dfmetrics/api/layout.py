@@ -22,7 +22,7 @@ from dfmetrics.plan.many_groupings import FEWEST_GROUPINGS
 from dfmetrics.plan.names import distinct_names
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import States, Unmergeable
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 # One row of the result for each group: its columns' terms, by title. It has a column `n`.
 Line = dict[str, Term]
@@ -173,7 +173,7 @@ class Layout:
         if len(self.question.groupings) > 1:
             # An empty table comes first, to give every key its type.
             tables.insert(0, self.rows.select(list(dict.fromkeys(self.keys.values()))).where(FALSE))
-        return tables[0].stack(*tables[1:]) if len(tables) > 1 else tables[0]
+        return stacked(tables)
 
     def _together(self, slices: Mapping[int, Grouping], plan: Plan) -> list[Table]:
         """One plan for several groupings. No table if each is better planned alone."""

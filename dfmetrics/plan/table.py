@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple, Self, TypeVar
@@ -106,12 +106,10 @@ class Table(ABC):
 
     def numbered_stack(self, tables: Sequence[Self], place: str) -> Self:
         """Tables that were made from this one, stacked, each with its `place` in a new column."""
-        first, *others = (each.add({place: lift(i)}) for i, each in enumerate(tables))
+        numbered = [each.add({place: lift(i)}) for i, each in enumerate(tables)]
         # If some lack a key, an empty table comes first, to give it its type.
         lacked = [key for key in self.columns if len({key in t.columns for t in tables}) > 1]
-        if lacked:
-            return self.select(lacked).where(FALSE).stack(first, *others)
-        return first.stack(*others) if others else first
+        return self.select(lacked).where(FALSE).stack(*numbered) if lacked else stacked(numbered)
 
     def with_totals(
         self,
@@ -229,6 +227,11 @@ class Table(ABC):
         for depth in sorted(steps):
             table = table._select(table.columns, steps[depth])
         return table, {name: term for name, term in named.items() if isinstance(term, Term)}
+
+
+def stacked(tables: Iterable[T]) -> T:
+    first, *others = tables
+    return first.stack(*others) if others else first
 
 
 class _Shortened(NamedTuple):

@@ -11,11 +11,10 @@ from dfmetrics.api.drift.locating import located, searched
 from dfmetrics.api.drift.numbers import number_bins
 from dfmetrics.api.drift.sides import Counts, Side
 from dfmetrics.api.drift.slots import slots_of
-from dfmetrics.api.drift.steps import stack
 from dfmetrics.api.drift.values import Feature
 from dfmetrics.ir.datatypes import FLOAT, INTEGER, STRING
 from dfmetrics.ir.terms import Column, Term
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 
 def planned(
@@ -63,4 +62,4 @@ def planned(
         table.select(current.keys, {names[title]: term for title, term in results.items()})
         for table, results in parts
     )
-    return stack(tables), names
+    return stacked(tables), names

@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dfmetrics.api.drift.steps import grouped, stack, whole
+from dfmetrics.api.drift.steps import grouped, whole
 from dfmetrics.api.periods import Periods
 from dfmetrics.ir.functions import present
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import NULL, ONE, Column, Term
 from dfmetrics.plan.copies import one_row_each
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 # Up to so many columns become rows in one step.
 _FEW_COLUMNS = 12
@@ -71,7 +71,7 @@ class Side:
         ]
         # Each line's plan repeats the steps of all columns, so many would take quadratic time.
         if self.in_memory and len(lines) <= _FEW_COLUMNS:
-            return stack(self.rows.select(self.kept, line) for line in lines)
+            return stacked(self.rows.select(self.kept, line) for line in lines)
         if self.in_polars:
             from dfmetrics.backends.polars.streaming import unpivoted
 

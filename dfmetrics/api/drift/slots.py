@@ -12,12 +12,12 @@ from functools import partial
 from typing import NamedTuple
 
 from dfmetrics.api.drift.sides import Side
-from dfmetrics.api.drift.steps import stack, whole
+from dfmetrics.api.drift.steps import whole
 from dfmetrics.ir.datatypes import FLOAT, INTEGER
 from dfmetrics.ir.functions import floor, least, present, when
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import ONE, Column, Term
-from dfmetrics.plan.table import Frame, Table, WindowColumn
+from dfmetrics.plan.table import Frame, Table, WindowColumn, stacked
 
 FEWEST_SLOTS, MOST_BINS = 1_000, 100
 MISSING = -1
@@ -75,7 +75,7 @@ def slots_of(reference: Side, x: Column, values: Mapping[int, Term], bins: int) 
     def numbered(step: Callable[[Table], Table]) -> Table:
         """Polars sorts fastest with a plan for each column."""
         rows, number = reference.rows, reference.number.name
-        return stack(
+        return stacked(
             step(rows.select(reference.kept, {x.name: term})).add({number: whole(place)})
             for place, term in values.items()
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from dfmetrics.ir.datatypes import FLOAT
 from dfmetrics.ir.operations import Op
@@ -14,11 +14,6 @@ FEW_ROWS = Marks(few_rows=True)
 
 def whole(number: Value) -> Term:
     return lift(number).apply(Op.INTEGER)
-
-
-def stack(tables: Iterable[Table]) -> Table:
-    first, *others = tables
-    return first.stack(*others) if others else first
 
 
 def named(table: Table, **terms: Term) -> tuple[Table, list[Column]]:

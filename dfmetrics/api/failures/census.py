@@ -17,7 +17,7 @@ from dfmetrics.ir.functions import coalesce, floor, is_nan, present, text, when
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import FALSE, Column, Term, lift
-from dfmetrics.plan.table import Frame, Marks, Table, WindowColumn
+from dfmetrics.plan.table import Frame, Marks, Table, WindowColumn, stacked
 
 # Of a feature that has no order, only this many values are tried: the most common.
 MOST_VALUES = 100
@@ -129,8 +129,8 @@ class _Query:
         if not tables:
             return
         columns, place = list(tables), self.rows.fresh("feature_number")
-        first, *others = (each.add({place: lift(i)}) for i, each in enumerate(tables.values()))
-        for row in fetch(self.source, first.stack(*others) if others else first):
+        table = stacked(each.add({place: lift(i)}) for i, each in enumerate(tables.values()))
+        for row in fetch(self.source, table):
             yield columns[int(row[place])], row
 
     def _counts(self, column: Column) -> Table:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from dfmetrics.api.failures.features import Condition, Feature
 from dfmetrics.api.failures.scoring import Score, Scorer, score_in
 from dfmetrics.backends.fetch import fetch
 from dfmetrics.ir.functions import all_of, any_of, coalesce
-from dfmetrics.ir.terms import TRUE, Term
+from dfmetrics.ir.stages import ALL_ROWS
+from dfmetrics.ir.terms import TRUE, Term, lift
 from dfmetrics.plan.many_groupings import shared_states
 from dfmetrics.plan.packed_groupings import packed, packed_states
 from dfmetrics.plan.planner import Planner
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 Grouping = tuple[Feature, ...]
 # By a part of each of a grouping's features.
 Scores = dict[tuple[int, ...], Score]
+MOST_COPIED_ROWS = 1_000_000
 
 
 class Parts:
@@ -73,12 +76,25 @@ class Parts:
             wanted = rows.where(any_of(tests.values()))
             table = packed_states(wanted, states, by, sizes, number, group)
             return states.results(table, [number, group])
-        tables = []
-        for keys, test in zip(by, tests.values(), strict=True):
-            table = rows.where(test).add({group: packed(keys, sizes)})
-            table, terms = self._scorer.terms(table, [group])
-            tables.append(Planner(table, [group]).summarise(dict(zip(names, terms, strict=True))))
-        return rows.numbered_stack(tables, number)
+        copies = [
+            rows.where(test).select(self._scorer.rows.columns, {group: packed(keys, sizes)})
+            for keys, test in zip(by, tests.values(), strict=True)
+        ]
+        copies = [each.add({number: lift(place)}) for place, each in enumerate(copies)]
+        # A plan takes longer than a sort of few rows, so one serves as many copies as it can hold.
+        step, tables = max(MOST_COPIED_ROWS // self._row_count, 1), []
+        for start in range(0, len(copies), step):
+            batch = stacked(copies[start : start + step])
+            table, terms = self._scorer.terms(batch, [number, group])
+            outputs = dict(zip(names, terms, strict=True))
+            tables.append(Planner(table, [number, group]).summarise(outputs))
+        return stacked(tables)
+
+    @cached_property
+    def _row_count(self) -> int:
+        name = self._rows.fresh("all_rows")
+        (row,) = fetch(self._source, self._scorer.rows.group([], {name: ALL_ROWS.sum(1)}))
+        return int(row[name])
 
 
 def _unpacked(number: int, grouping: Grouping) -> tuple[int, ...]:
