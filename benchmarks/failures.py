@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,10 +54,17 @@ def best(job):
     return min(seconds for seconds, _ in runs), runs[0][1]
 
 
-def beside(table, name, peer, ours, is_right, target):
-    """A row for one peer, which gives its seconds and its answer. `ours` has those by engine."""
+def beside(table, name, peer, jobs, is_right, target, turns=1):
+    """A row for one peer, which gives its seconds and its answer.
+
+    It takes turns with our jobs, since a machine's speed drifts, and each keeps its best time.
+    """
+    ours, answers = {engine: best(job) for engine, job in jobs.items()}, []
     try:
-        theirs, answer = peer()
+        for _ in range(turns):
+            answers.append(peer())
+            ours = {e: min(ours[e], best(job), key=itemgetter(0)) for e, job in jobs.items()}
+        theirs, answer = min(answers, key=itemgetter(0))
     except ERRORS as error:
         explain(name, error)
         return table.row(name, "not run", *(ms(seconds) for seconds, _ in ours.values()))
@@ -94,18 +102,18 @@ def sliceline(frame):
 def slice_search(data):
     caption = (
         f"MAE on {data.frame.height:,} rows, in slices of one or two of 12 features. Each search "
-        "must put the planted slice first. In brackets is the speed-up, with a target of 20."
+        "must put the planted slice first. pysubgroup takes three turns with ours, and each keeps "
+        "its best time. In brackets is the speed-up, with a target of 20."
     )
     search = partial(dm.find_slices, metric="mae", features=FEATURES, **ERROR)
-    ours = {engine: best(job) for engine, job in jobs(data, search).items()}
-    planted = data.frame.filter(**PLANTED).height
+    ours, planted = jobs(data, search), data.frame.filter(**PLANTED).height
 
     def is_right(result, rows):
         return result["n"].to_list() == [rows] == [planted]
 
     with Table("Slice search", caption, "peer", "its time", *ENGINES) as table:
-        for peer in (pysubgroup, sliceline):
-            beside(table, peer.__name__, partial(peer, data.frame), ours, is_right, 20)
+        for peer, turns in ((pysubgroup, 3), (sliceline, 1)):
+            beside(table, peer.__name__, partial(peer, data.frame), ours, is_right, 20, turns)
 
 
 def disparities(rows):
@@ -118,7 +126,7 @@ def disparities(rows):
     data = Data(binary, pl.DataFrame(binary(rng, rows) | groups))
     names = ["selection_rate", "recall_score", "fpr", "fnr"]
     report = partial(dm.disparity, metrics=names, by=by, **ERROR)
-    ours = {engine: best(job) for engine, job in jobs(data, report).items()}
+    ours = jobs(data, report)
 
     def fairlearn():
         from fairlearn import metrics

@@ -26,7 +26,7 @@ def local_table(rows: Sequence[Mapping[str, Any]]) -> Table:
     from dfmetrics.backends.polars.frame_table import FrameTable
 
     columns = {key: [None if r[key] is None else float(r[key]) for r in rows] for key in rows[0]}
-    return FrameTable.of_numbers(columns, Names(columns))
+    return FrameTable.of(columns, Names(columns))
 
 
 def local_rows(table: Table) -> list[tuple[Any, ...]]:

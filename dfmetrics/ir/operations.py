@@ -167,7 +167,8 @@ class Op(Enum):
     IS_ONE = Definition(lambda x: x == 1, BOOLEAN)
     # Whether an integer is neither 0 nor 1.
     NOT_BIT = Definition(lambda x: x not in (0, 1), BOOLEAN)
-    # A whole number in 64 bits, and in the engine's widest integer.
+    # A whole number in 32 bits, in 64, and in the engine's widest integer.
+    SMALL_INTEGER = Definition(int, INTEGER)
     INTEGER = Definition(int, INTEGER)
     WHOLE = Definition(
         lambda x: None if isinstance(x, str) else int(x), DataType(Kind.WIDE_INTEGER)

@@ -142,8 +142,8 @@ class Table(ABC):
         """The rows of all the tables, by column name. Columns that a table lacks are NULL."""
 
     @abstractmethod
-    def constants(self, columns: Mapping[str, Sequence[float]]) -> Self:
-        """A small table of these numbers alone, in the same query."""
+    def constants(self, columns: Mapping[str, Sequence[float | str]]) -> Self:
+        """A small table of these numbers and texts alone, in the same query."""
 
     @abstractmethod
     def repeat(self, name: str, times: int) -> Self:

@@ -72,7 +72,7 @@ def _values(title: str, column: Column, census: Census) -> Feature:
     if size <= _SHORT_LIST:
         return Feature(_first_that_holds(tests[: size - 1]), size, conditions)
     place = text(column).apply(Op.POSITION, Literal(tuple(texts)))
-    return Feature(coalesce(place - 1, size - 1).apply(Op.INTEGER), size, conditions)
+    return Feature(coalesce(place - 1, size - 1).apply(Op.SMALL_INTEGER), size, conditions)
 
 
 def _plain_or_quoted(value: str) -> str:
@@ -92,7 +92,7 @@ def _few_integers(title: str, column: Column, values: Sequence[Tally]) -> Featur
     least, greatest = int(texts[0]), int(texts[-1])
     if greatest - least < len(texts) and column.dtype == INTEGER:
         # Codes without gaps number their own parts.
-        key = column.apply(Op.INTEGER).apply(Op.SUB, Literal(least))
+        key = column.apply(Op.SUB, Literal(least)).apply(Op.SMALL_INTEGER)
         return Feature(key, len(texts), conditions)
     tests = [column.apply(Op.EQ, Literal(int(value))) for value in texts[:-1]]
     return Feature(_first_that_holds(tests), len(texts), conditions)

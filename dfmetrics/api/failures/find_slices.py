@@ -23,11 +23,10 @@ from dfmetrics.backends.fetch import fetch
 from dfmetrics.backends.source import Source
 from dfmetrics.formulas.options import constant
 from dfmetrics.hints import Columns, Data, Frame, Sql
-from dfmetrics.ir.datatypes import Kind
-from dfmetrics.ir.functions import text, when
+from dfmetrics.ir.datatypes import INTEGER, STRING, Kind
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS
-from dfmetrics.ir.terms import FALSE, Column
+from dfmetrics.ir.terms import Column
 from dfmetrics.plan.table import Table
 
 # A search is refused past either of these.
@@ -186,13 +185,15 @@ def _result(source: Source, rows: Table, found: Sequence[Finding], other: str) -
     ]
     # With no finding, a blank line gives the columns their types.
     lines = lines or [("", "", *[0] * (len(titles) - 2))]
-    place = Column(rows.fresh("finding_number"))
-    table = rows.where(FALSE).group([], {total: ALL_ROWS.sum(1)}).repeat(place.name, len(lines))
-    names, terms = {title: rows.fresh(f"{title}_result") for title in titles}, {}
+    place, names = rows.fresh("finding_number"), {t: rows.fresh(f"{t}_result") for t in titles}
+    constants: dict[str, Sequence[float | str]] = {place: range(len(lines))}
+    terms = {}
     for title, values in zip(titles, zip(*lines, strict=True), strict=True):
-        # The branch that no row takes gives the type, since SQL reads 0.0 as an integer.
-        term = text(place) if isinstance(values[0], str) else place.apply(Op.NUMBER)
-        for number, value in enumerate(values):
-            term = when(place.eq(number), value, term)
-        terms[names[title]] = term.apply(Op.INTEGER) if title == "n" else term
-    return source.finish(table.add(terms).where(place < len(found)), names, [place.name])
+        # Each is cast, since SQL reads 0.0 as an integer.
+        is_text = isinstance(values[0], str)
+        column = Column(rows.fresh("given"), STRING if is_text else INTEGER)
+        constants[column.name] = values
+        cast_by = Op.TEXT if is_text else Op.INTEGER if title == "n" else Op.NUMBER
+        terms[names[title]] = column.apply(cast_by)
+    table = rows.constants(constants).add(terms).where(Column(place) < len(found))
+    return source.finish(table, names, [place])

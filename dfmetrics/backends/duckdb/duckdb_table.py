@@ -54,7 +54,7 @@ class DuckDBTable(SqlTable):
     def _worth_a_name(self, term: Term, uses: int, size: int) -> bool:
         return uses > 1 and (size > 2 or isinstance(term, Use))
 
-    def _listed(self, columns: Mapping[str, Sequence[float]]) -> str:
+    def _listed(self, columns: Mapping[str, Sequence[float | str]]) -> str:
         """Lists bind far faster than a query for each row."""
         lists = (f"UNNEST({self.sql.constant((*columns[name],))}) AS {name}" for name in columns)
         return f"SELECT {', '.join(lists)}"

@@ -65,8 +65,10 @@ class FrameTable(Table):
         self.frame, self.columns, self.names = frame, list(columns), names
 
     @classmethod
-    def of_numbers(cls, columns: Mapping[str, Sequence[float | None]], names: Names) -> FrameTable:
-        return cls(pl.LazyFrame(columns, dict.fromkeys(columns, Float)), list(columns), names)
+    def of(cls, columns: Mapping[str, Sequence[float | str | None]], names: Names) -> FrameTable:
+        texts = {name for name, values in columns.items() if values and isinstance(values[0], str)}
+        schema = {name: pl.String if name in texts else Float for name in columns}
+        return cls(pl.LazyFrame(columns, schema), list(columns), names)
 
     def finish(self, names: Mapping[str, str], order: Sequence[str]) -> pl.LazyFrame:
         frame = self.frame.sort(order, nulls_last=True) if order else self.frame
@@ -117,8 +119,8 @@ class FrameTable(Table):
         frame = pl.concat([table.frame for table in tables], how="diagonal_relaxed")
         return self._next(frame, *(name for table in tables for name in table.columns))
 
-    def constants(self, columns: Mapping[str, Sequence[float]]) -> FrameTable:
-        return self.of_numbers(columns, self.names)
+    def constants(self, columns: Mapping[str, Sequence[float | str]]) -> FrameTable:
+        return self.of(columns, self.names)
 
     def repeat(self, name: str, times: int) -> FrameTable:
         return self.join(self.constants({name: range(times)}), [])

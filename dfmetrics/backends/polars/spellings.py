@@ -74,6 +74,7 @@ def spelling(op: Op) -> Callable[..., pl.Expr]:
         case Op.INDICATOR: return lambda x: pl.when(x).then(1.0).when(~x).then(0.0)
         case Op.IS_ONE: return lambda x: x == 1
         case Op.NOT_BIT: return lambda x: ~x.is_between(0, 1)
+        case Op.SMALL_INTEGER: return lambda x: x.cast(pl.Int32, strict=False)
         case Op.INTEGER: return lambda x: x.cast(pl.Int64, strict=False)
         case Op.WHOLE: return lambda x: x.cast(Whole, strict=False)
         case Op.TEXT: return lambda x: x.cast(pl.String)

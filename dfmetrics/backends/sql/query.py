@@ -161,12 +161,12 @@ class SqlTable(Table):
         )
         return self._next("stacked", " UNION ALL ".join(selects), columns, *others)
 
-    def constants(self, columns: Mapping[str, Sequence[float]]) -> Self:
+    def constants(self, columns: Mapping[str, Sequence[float | str]]) -> Self:
         table = self._next("constants", self._listed(columns), list(columns))
         return replace(table, parents=())
 
-    def _listed(self, columns: Mapping[str, Sequence[float]]) -> str:
-        """A query that gives these numbers."""
+    def _listed(self, columns: Mapping[str, Sequence[float | str]]) -> str:
+        """A query that gives these values."""
         items = ([f"{self.sql.constant(x)} AS {name}" for x in columns[name]] for name in columns)
         return " UNION ALL ".join(f"SELECT {', '.join(row)}" for row in zip(*items, strict=True))
 

@@ -116,6 +116,7 @@ def standard(piece: Piece) -> str | None:
         case Op.COALESCE: return "COALESCE({0}, {1})"
         case Op.NUMBER: return "TRY_CAST({0} AS DOUBLE)"
         case Op.INDICATOR: return "CAST(CAST({0} AS INT) AS DOUBLE)"
+        case Op.SMALL_INTEGER: return "CAST({0} AS INTEGER)"
         case Op.INTEGER: return "CAST({0} AS BIGINT)"
         case Op.WHOLE: return "TRY_CAST({0} AS BIGINT)"
         case Op.TEXT: return "CAST({0} AS VARCHAR)"

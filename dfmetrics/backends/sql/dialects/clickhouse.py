@@ -18,6 +18,7 @@ CLICKHOUSE = Dialect(
         Form.DOUBLE: "toFloat64({0})",
         Op.INDICATOR: "toFloat64({0})",
         Op.NUMBER: f"if({_IS_NUMERIC}, toNullable(toFloat64({{0}})), NULL)",
+        Op.SMALL_INTEGER: "toInt32({0})",
         Op.INTEGER: "toInt64({0})",
         Op.TEXT: "toString({0})",
         # A setting chooses the words for true and false.
