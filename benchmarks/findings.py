@@ -73,6 +73,7 @@ STUDIES = [
     ("2% positives", RARE, "log_loss", {}),
     ("2% positives", RARE, "recall_score", CUT),
     ("2% positives", RARE, "f1_score", CUT),
+    ("2% positives", RARE, "balanced_accuracy", {"threshold": 0.07}),
     ("2% positives", RARE, "roc_auc", {}),
     ("2% positives", RARE, "average_precision", {}),
     ("ten rows a user", users, "mae", {"cluster": "user"}),

@@ -244,6 +244,30 @@ def test_a_slice_that_lacks_the_rare_large_errors_is_no_finding(seed):
     assert dm.find_slices(frame, "mae", **request).is_empty()
 
 
+@pytest.mark.parametrize("metric", ["roc_auc", "gini", "balanced_accuracy", "macro_f1"])
+def test_one_missed_positive_is_no_finding(metric):
+    """Each of 100 shops has one positive, so the one miss must lie in some shop."""
+    row = pl.int_range(5000)
+    frame = pl.select(shop=(row // 50).cast(pl.String), y=row % 50 == 0, row=row)
+    flagged = pl.col("y") & (pl.col("row") > 0)
+    frame = frame.with_columns(flag=flagged, score=flagged * 10 + noise(0, 5000) * 0.1)
+    model = {"y_score": "score"} if metric in ("roc_auc", "gini") else {"y_pred": "flag"}
+    assert dm.find_slices(frame, metric, y_true="y", features="shop", **model).is_empty()
+
+
+def test_one_heavy_row_is_no_finding():
+    """Its error is two standard deviations, as 1 row in 20 has."""
+    row = pl.int_range(5000)
+    frame = pl.select(
+        shop=(row // 50).cast(pl.String),
+        y=0,
+        p=pl.when(row == 0).then(2).otherwise(noise(0, 5000)),
+        w=pl.when(row % 50 == 0).then(1000).otherwise(1),
+    )
+    request = {"y_true": "y", "y_pred": "p", "weight": "w", "features": "shop"}
+    assert dm.find_slices(frame, "mae", **request).is_empty()
+
+
 DAY, MOMENT = datetime.date(2024, 2, 20), datetime.datetime(2024, 3, 1, 9)
 NAN, INF = float("nan"), float("inf")
 # A feature's values, the places of those that are weak, and the slice's words.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from dfmetrics.api.failures.gaps import Estimate, gaps
@@ -13,12 +14,19 @@ from dfmetrics.api.units import kept_by, sample
 from dfmetrics.api.whole_input import findings
 from dfmetrics.backends.fetch import fetch, local_rows, local_table
 from dfmetrics.formulas.formula import Formula
-from dfmetrics.ir.functions import coalesce, greatest, sqrt, when
+from dfmetrics.formulas.metric import Scale
+from dfmetrics.ir.functions import coalesce, confine, greatest, least, sqrt, when
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import ZERO, Column, Term
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.table import Table
-from dfmetrics.stats.evidence import Evidence, PairedEvidence, evidence, paired_evidence
+from dfmetrics.stats.evidence import (
+    FEWEST_UNITS,
+    Evidence,
+    PairedEvidence,
+    evidence,
+    paired_evidence,
+)
 from dfmetrics.stats.intervals import Level, ends, paired_test
 from dfmetrics.stats.sizes import Sample, smallest
 
@@ -31,6 +39,8 @@ class Score(NamedTuple):
     value: float
     baseline: float
     variance: float
+    # What to add to that for rows that were not seen.
+    unseen: float
     # The rows that were used, and the effective count of units.
     n: float
     size: float
@@ -99,14 +109,7 @@ class Scorer:
         score = {table.fresh("score"): term for term in _score_terms(formulas, found)}
         totals = self._totals(table, [key], found, score)
         table, read = _as_table(totals, Evidence, overall)
-        inside = Column(key).eq(1)
-
-        def estimate(level: Level) -> Estimate:
-            # Rows that are all without error have no interval of their own, but do have the floor.
-            margin = when(read.enough, level.z * sqrt(read.variance))
-            low, high = ends(read, self.scale, level)
-            plain = read.value - margin, read.value + margin
-            return Estimate(read.value, coalesce(low, plain[0]), coalesce(high, plain[1]))
+        inside, estimate = Column(key).eq(1), partial(_estimate, read, self.scale)
 
         table, gap = gaps(
             table, keep=[key], family=[], is_reference=~inside, estimate=estimate, level=level
@@ -148,6 +151,7 @@ def _score_terms(formulas: list[Formula], found: Evidence | PairedEvidence) -> l
         found.value,
         found.baseline if isinstance(found, PairedEvidence) else ZERO,
         found.variance,
+        found.unseen,
         ALL_ROWS.sum(1, kept_by(formulas)),
         found.size,
         smallest(map(by_row.rows.total, by_row.strata)),
@@ -167,6 +171,21 @@ def _as_table(
     read = kind(*map(Column, kind._fields))
     variance = greatest(read.variance, coalesce(spread / read.size, 0))
     return table, read._replace(variance=variance, enough=read.enough.eq(1))
+
+
+def _estimate(found: Evidence, scale: Scale, level: Level) -> Estimate:
+    """A group's interval, made safe for the far tails in which a search tests."""
+    value, width = found.value, scale.high - scale.low
+    low, high = ends(found, scale, level)
+    if not math.isfinite(width):
+        # Rows that are all without error have no interval of their own, but do have the floor.
+        margin = when(found.enough & (found.size >= FEWEST_UNITS), level.z * sqrt(found.variance))
+        return Estimate(value, coalesce(low, value - margin), coalesce(high, value + margin))
+    # Wilson's interval would take one missed positive for proof, and some slice always has one.
+    variance = found.variance + found.unseen + (width / found.size) ** 2
+    margin = when(found.enough, level.z * sqrt(variance))
+    lowest, highest = (confine(value + sign * margin, scale.low, scale.high) for sign in (-1, 1))
+    return Estimate(value, least(low, lowest), greatest(high, highest))
 
 
 def _outcome(table: Table, terms: Sequence[Term], rest: Score | None = None) -> Outcome | None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dfmetrics.api.failures.features import Condition
 from dfmetrics.api.failures.parts import Grouping, Scores
 from dfmetrics.api.failures.scoring import Score
-from dfmetrics.formulas.metric import Direction
+from dfmetrics.formulas.metric import Direction, Scale
 from dfmetrics.ir.stages import ROUNDING
 
 # The exact test may be kinder than the rough one, so this part of its z is enough.
@@ -34,7 +34,7 @@ def badness(value: float, better: Direction) -> float:
 
 @dataclass(frozen=True)
 class Screen:
-    better: Direction
+    scale: Scale
     paired: bool
     z: float
     min_size: float
@@ -52,7 +52,8 @@ class Screen:
                 yield Lead(conditions, grouping, weight)
 
     def harm(self, score: Score) -> float:
-        return badness(score.value, self.better) - badness(score.baseline, self.better)
+        better = self.scale.better
+        return badness(score.value, better) - badness(score.baseline, better)
 
     @cached_property
     def usual_harm(self) -> float:
@@ -66,6 +67,8 @@ class Screen:
         if score.n < self.min_size or not (0 < share < 1 - ROUNDING and score.size > 0):
             return None
         variance = max(score.variance, overall.variance * overall.size / score.size)
+        if math.isfinite(width := self.scale.high - self.scale.low) and not self.paired:
+            variance += score.unseen + (width / score.size) ** 2
         if self.paired and harm <= z * math.sqrt(variance):
             return None
         if self.paired and usual <= 0:
@@ -84,11 +87,13 @@ def _pooled(parts: Sequence[Score]) -> Score:
     """Exact for a mean, and near enough for other metrics."""
     if len(parts) == 1:
         return parts[0]
-    value = baseline = variance = n = size = mass = 0.0
-    for own_value, own_baseline, own_variance, own_n, own_size, own_mass in parts:
+    value = baseline = variance = unseen = n = size = mass = 0.0
+    for own_value, own_baseline, own_variance, own_unseen, own_n, own_size, own_mass in parts:
         value += own_mass * own_value
         baseline += own_mass * own_baseline
         variance += own_mass * own_mass * own_variance
+        unseen += own_mass * own_mass * own_unseen
         n, size, mass = n + own_n, size + own_size, mass + own_mass
     whole = mass or math.inf
-    return Score(value / whole, baseline / whole, variance / whole**2, n, size, mass)
+    spreads = variance / whole**2, unseen / whole**2
+    return Score(value / whole, baseline / whole, *spreads, n, size, mass)

@@ -69,7 +69,7 @@ class Search:
 
     def _leads(self, parts: Parts, overall: Score) -> list[Lead]:
         scorer = self.scorer
-        screen = Screen(scorer.scale.better, scorer.paired, self.z, self.min_size, overall)
+        screen = Screen(scorer.scale, scorer.paired, self.z, self.min_size, overall)
         leads = [lead for each in parts.scores.items() for lead in screen.leads(*each)]
         # Rounded, so that slices with the same rows come in one order in every engine.
         return sorted(leads, key=lambda lead: -float(f"{lead.weight:.9g}"))
