@@ -44,6 +44,21 @@ def test_conditions_select_their_rows(live):
         assert row["rest"] == pytest.approx(frame.filter(~chosen)["p"].mean())
 
 
+def test_a_metric_that_sorts(live):
+    from sklearn.metrics import roc_auc_score
+
+    rng = np.random.default_rng(0)
+    y, tier, shop = (rng.integers(count, size=ROWS) for count in (2, 3, 15))
+    score = rng.normal(size=ROWS) + 2 * y * (tier != 1)
+    frame = pl.DataFrame({"tier": tier, "shop": shop.astype(str), "y": y, "s": score})
+    request = {"y_true": "y", "y_score": "s", "features": ["tier", "shop"]}
+    found = live.call(dm.find_slices, frame, "roc_auc", **request)
+    value, rest = (roc_auc_score(y[rows], score[rows]) for rows in (tier == 1, tier != 1))
+    assert found.select("slice", "value", "rest").rows() == [
+        ("tier = 1", pytest.approx(value), pytest.approx(rest))
+    ]
+
+
 def test_disparity(live):
     from statsmodels.stats.proportion import confint_proportions_2indep
 

@@ -26,7 +26,7 @@ REPETITIONS = [
     r"test_laws\[spark-(?!(signed|binary|indexed)-weight|documents]|lists)",
     r"test_(cases|misuse|types|warehouse_settings|drift|intervals|summary_engines)\.py.*spark",
     r"(users_text_stays|conditions_select|threshold_beside|column_for_each_class).*spark",
-    r"test_groupings_overall.*spark|agrees_on_hard_data\[spark-{'serial",
+    r"(test_groupings_overall|a_metric_that_sorts).*spark|agrees_on_hard_data\[spark-{'serial",
     # BigQuery's evaluator is slow too.
     r"test_laws\[bigquery-(numbers|signed|binary|named|classes|words|listed|indexed|labelled)]",
     r"test_laws\[bigquery-(signed-weight|named-weight|words-weight|labelled-weight|documents])",
