@@ -2,7 +2,6 @@
 
 import itertools
 
-import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -12,6 +11,7 @@ from sklearn import metrics as sk
 
 import dfmetrics as dm
 from dfmetrics.plan.states import States
+from tests.failures import stored
 
 KEYS = list("abcde")
 BY = [list(each) for size in (1, 2) for each in itertools.combinations(KEYS, size)]
@@ -31,9 +31,8 @@ def frame():
 def run(request, frame):
     if request.param == "polars":
         return lambda report, *metrics, **request: report(frame, *metrics, **request)
-    con = duckdb.connect()
-    con.from_arrow(frame.to_arrow()).create("t")
-    return lambda report, *metrics, **request: report(con.table("t"), *metrics, **request).pl()
+    table = stored(frame)
+    return lambda report, *metrics, **request: report(table, *metrics, **request).pl()
 
 
 def test_each_group_has_the_values_of_its_own_rows(run, frame, monkeypatch):

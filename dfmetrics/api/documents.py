@@ -18,7 +18,7 @@ from dfmetrics.ir.functions import all_of, checked, misuse, present, text, when
 from dfmetrics.ir.labels import is_text, join_key, spelling
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Term, lift, type_of
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 # In fewer queries than this, a poor run may well miss every judged document.
 _ENOUGH_QUERIES = 10
@@ -81,7 +81,7 @@ def documents(judgments: Part, runs: Sequence[Part]) -> Documents:
         )
         twice = "document ", doc, " is twice in query ", text(query), f" of the {kind}"
         mistakes.append(misuse(rows > 1, *twice, "; keep one of its rows"))
-    table = tables[0].stack(*tables[1:]).group([query.name, doc.name], sums)
+    table = stacked(tables).group([query.name, doc.name], sums)
     table = table.where(~checked(mistakes))
 
     judged, *retrieved = sizes = [Column(fresh("rows_in_query")) for _ in parts]

@@ -12,7 +12,7 @@ from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Classes, Count, LabelSets, Order
 from dfmetrics.ir.terms import NULL, TRUE, Column, Term, type_of
 from dfmetrics.plan.items import row_per_item
-from dfmetrics.plan.table import Frame, T, WindowColumn
+from dfmetrics.plan.table import Frame, T, WindowColumn, stacked
 
 
 class Confusion(NamedTuple, Generic[T]):
@@ -125,9 +125,7 @@ def listed_class_table(rows: T, keys: list[str], stage: LabelSets) -> ClassTable
         counted = table.group([*keys, label.name], {part.name: ALL_ROWS.sum(weight)})
         sides.append(counted.select([*keys, part.name], {key.name: label}))
         sums[tallies[count].name] = ALL_ROWS.sum(part)
-    return ClassTable(
-        sides[0].stack(*sides[1:]).group([*keys, key.name], sums), key, key, {**tallies}
-    )
+    return ClassTable(stacked(sides).group([*keys, key.name], sums), key, key, {**tallies})
 
 
 def _sorted_places(cells: Confusion[T], keys: list[str]) -> tuple[T, list[Term]]:

@@ -13,7 +13,7 @@ from dfmetrics.ir.nodes import outermost, substitute
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS, Aggregate, Reducer, Rows
 from dfmetrics.ir.terms import NULL, Call, Column, Literal, Term, lift
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 from dfmetrics.stats.influence import bare_value
 from dfmetrics.stats.sizes import counted
 
@@ -78,7 +78,7 @@ def refuse_split_units(question: Question, rows: Table, features: Sequence[Title
         values = Column(rows.fresh("unit_values"))
         units = parts.group([unit], {values.name: ALL_ROWS.sum(1)})
         tables.append(units.group([], {place: ALL_ROWS.min(lift(number), values > 1)}))
-    found = fetch(question.source, tables[0].stack(*tables[1:]))
+    found = fetch(question.source, stacked(tables))
     if split := sorted(int(row[place]) for row in found if row[place] is not None):
         raise ValueError(
             f"dfmetrics: the feature {features[split[0]].title!r} varies within a query or a unit "

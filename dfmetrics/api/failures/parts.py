@@ -76,11 +76,10 @@ class Parts:
             wanted = rows.where(any_of(tests.values()))
             table = packed_states(wanted, states, by, sizes, number, group)
             return states.results(table, [number, group])
-        copies = [
-            rows.where(test).select(self._scorer.rows.columns, {group: packed(keys, sizes)})
-            for keys, test in zip(by, tests.values(), strict=True)
-        ]
-        copies = [each.add({number: lift(place)}) for place, each in enumerate(copies)]
+        copies = []
+        for place, test in enumerate(tests.values()):
+            keys = {number: lift(place), group: packed(by[place], sizes)}
+            copies.append(rows.where(test).select(self._scorer.rows.columns, keys))
         # A plan takes longer than a sort of few rows, so one serves as many copies as it can hold.
         step, tables = max(MOST_COPIED_ROWS // self._row_count, 1), []
         for start in range(0, len(copies), step):

@@ -31,6 +31,7 @@ from dfmetrics.stats.intervals import Level, ends, paired_test
 from dfmetrics.stats.sizes import Sample, smallest
 
 Found = TypeVar("Found", Evidence, PairedEvidence)
+Number = TypeVar("Number", float, Term)
 
 
 class Score(NamedTuple):
@@ -182,10 +183,15 @@ def _estimate(found: Evidence, scale: Scale, level: Level) -> Estimate:
         margin = when(found.enough & (found.size >= FEWEST_UNITS), level.z * sqrt(found.variance))
         return Estimate(value, coalesce(low, value - margin), coalesce(high, value + margin))
     # Wilson's interval would take one missed positive for proof, and some slice always has one.
-    variance = found.variance + found.unseen + (width / found.size) ** 2
+    variance = found.variance + one_more_miss(found.unseen, found.size, width)
     margin = when(found.enough, level.z * sqrt(variance))
     lowest, highest = (confine(value + sign * margin, scale.low, scale.high) for sign in (-1, 1))
     return Estimate(value, least(low, lowest), greatest(high, highest))
+
+
+def one_more_miss(unseen: Number, size: Number, width: float) -> Number:
+    """The variance from one more unit that is as wrong as can be, for the screen and the test."""
+    return unseen + (width / size) ** 2
 
 
 def _outcome(table: Table, terms: Sequence[Term], rest: Score | None = None) -> Outcome | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from dfmetrics.api.failures.features import Condition
 from dfmetrics.api.failures.parts import Grouping, Scores
-from dfmetrics.api.failures.scoring import Score
+from dfmetrics.api.failures.scoring import Score, one_more_miss
 from dfmetrics.formulas.metric import Direction, Scale
 from dfmetrics.ir.stages import ROUNDING
 
@@ -68,7 +68,7 @@ class Screen:
             return None
         variance = max(score.variance, overall.variance * overall.size / score.size)
         if math.isfinite(width := self.scale.high - self.scale.low) and not self.paired:
-            variance += score.unseen + (width / score.size) ** 2
+            variance += one_more_miss(score.unseen, score.size, width)
         if self.paired and harm <= z * math.sqrt(variance):
             return None
         if self.paired and usual <= 0:

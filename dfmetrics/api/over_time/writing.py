@@ -22,7 +22,7 @@ from dfmetrics.ir.terms import ONE, Column, Term, lift
 from dfmetrics.plan.copies import one_row_each
 from dfmetrics.plan.planner import Planner
 from dfmetrics.plan.states import centres_of
-from dfmetrics.plan.table import Table
+from dfmetrics.plan.table import Table, stacked
 
 
 @dataclass
@@ -100,8 +100,7 @@ class Writer:
         add(columns.HAS_NAN, has_nan, has_nan)
 
     def table(self, keys: list[str]) -> Table:
-        first, *rest = (self._computed(keys, list(c), own) for c, own in self._passes.items())
-        return first.stack(*rest) if rest else first
+        return stacked(self._computed(keys, list(c), own) for c, own in self._passes.items())
 
     def _read(self) -> Table:
         """The rows with the added columns. A column's copy comes before what is made of it."""

@@ -21,6 +21,7 @@ from dfmetrics.ir.functions import present, text
 from dfmetrics.ir.operations import Op
 from dfmetrics.ir.stages import ALL_ROWS
 from dfmetrics.ir.terms import Column, Literal, Option, Struct
+from dfmetrics.plan.table import stacked
 
 # In these a query that fails aborts its transaction, so misuse comes back as a row instead.
 _TRANSACTIONAL = ("postgres", "duckdb")
@@ -87,7 +88,7 @@ class LiveSource(NamedSource):
             step.group([], {name: ALL_ROWS.min(Column(name))}).where(present(Column(name)))
             for name, step in misuses.items()
         ]
-        table = table.stack(*messages) if messages else table
+        table = stacked([table, *messages])
         wanted = [name for ours in titles.values() for name in fields.get(ours, {ours: ours})]
         names = list(dict.fromkeys([*wanted, *misuses]))
         try:

@@ -12,7 +12,7 @@ import polars.selectors as cs
 from dfmetrics.backends.polars.dtypes import data_type
 from dfmetrics.backends.polars.expression import named, refuse_unseeded
 from dfmetrics.backends.polars.frame_table import FrameTable, collected
-from dfmetrics.backends.polars.streaming import rows_of
+from dfmetrics.backends.polars.streaming import computed, rows_of
 from dfmetrics.backends.source import SAMPLE_ROWS, Source
 from dfmetrics.hints import Sql
 from dfmetrics.ir.analysis import column_names
@@ -94,12 +94,10 @@ class PolarsSource(Source):
         sample = self._rows.select(columns).sample(size, with_replacement=True, seed=0)
         return {name: sample[name].n_unique() for name in columns}
 
-    def with_keys(self, rows: FrameTable, keys: Mapping[str, Term]) -> FrameTable:
+    def with_keys(self, rows: FrameTable, keys: Mapping[str, Term]) -> Any:
         """An eager frame holds them, so that they are computed once."""
         table = rows.add(keys)
-        if not self.in_memory:
-            return table
-        return FrameTable(collected(table.frame).lazy(), table.columns, self.names)
+        return computed(table) if self.in_memory else table
 
     def finish(self, table: FrameTable, titles: Mapping[str, str], order: Sequence[str]) -> Any:
         plan = table.finish(titles, order)
